@@ -1,0 +1,23 @@
+// Builds every part into dist/, or only the folders named on the command line.
+import { existsSync } from "node:fs";
+import { build } from "vite";
+
+// In order: later parts embed earlier ones.
+const PARTS = [
+  "bridge",
+  "testing",
+  "hub/page",
+  "hub/cli",
+  "extension",
+  "flipper-plugin",
+  "rozenite-plugin",
+  "examples",
+];
+
+const asked = process.argv.slice(2);
+for (const part of asked.length > 0 ? asked : PARTS) {
+  const configFile = `${part}/vite.config.ts`;
+  if (!existsSync(configFile)) continue;
+  await build({ configFile, logLevel: "warn" });
+  console.log(`Built ${part}`);
+}
