@@ -1,0 +1,17 @@
+export type Severity = "error" | "warning" | "info";
+
+export interface Problem {
+  /** The record at fault, or null for a fault of the whole file. */
+  seq: number | null;
+  rule: string;
+  severity: Severity;
+  /** The official client stops here. */
+  fatal: boolean;
+  /** What is wrong, naming the ids and values involved. */
+  message: string;
+  /** What the user of the app would have seen. */
+  effect: string;
+  fix: string;
+  /** Another record that explains this one, such as where the message was opened. */
+  related?: number;
+}

@@ -1,0 +1,51 @@
+import { BATCH_CHARS } from "./limits.ts";
+import { lastSeqOf } from "./records.ts";
+import type { RawRecord } from "./records.ts";
+
+/**
+ * Writes consecutive records as one text frame: a `records` message, then a line a record.
+ *
+ *     {"type":"records","session":"a1","seq":7,"time":1800000000000}
+ *     0 agent-1 event<tab>{"type":"RUN_STARTED",…}
+ *     12<tab>{"type":"TEXT_MESSAGE_START",…}
+ *
+ * A line starts with the milliseconds since the line before, and names its source and kind only
+ * when they change. A batch with no lines is a probe: it asks the receiver where it stands.
+ */
+export class Batch {
+  /** The last seq that the batch accounts for. */
+  through: number;
+  private lines = "";
+  private firstTime = 0;
+  private previous: RawRecord | undefined;
+
+  constructor(
+    private readonly session: string,
+    private readonly firstSeq: number,
+  ) {
+    this.through = firstSeq - 1;
+  }
+
+  get full(): boolean {
+    return this.lines.length >= BATCH_CHARS;
+  }
+
+  get empty(): boolean {
+    return !this.previous;
+  }
+
+  add(record: RawRecord): void {
+    const { previous } = this;
+    if (!previous) this.firstTime = record.time;
+    const same = previous?.source === record.source && previous.kind === record.kind;
+    const names = same ? "" : ` ${record.source} ${record.kind}`;
+    this.lines += `\n${previous ? record.time - previous.time : 0}${names}\t${record.json}`;
+    this.previous = record;
+    this.through = lastSeqOf(record);
+  }
+
+  frame(): string {
+    const { session, firstSeq: seq, firstTime: time } = this;
+    return JSON.stringify({ type: "records", session, seq, time }) + this.lines;
+  }
+}

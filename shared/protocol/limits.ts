@@ -1,0 +1,16 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Characters of JSON in one record. Twice what the official client takes in one frame. */
+export const MAX_RECORD_CHARS = 20 * MEGABYTE;
+
+/** Levels of nesting in one record, so that code which walks a value cannot run out of stack. */
+export const MAX_DEPTH = 256;
+
+/** A batch closes once it holds this many characters; one larger record travels alone. */
+export const BATCH_CHARS = 128 * 1024;
+
+/** Characters that a sender may have unacknowledged. */
+export const WINDOW_CHARS = MEGABYTE;
+
+/** Bytes in one frame: the largest record, at three bytes a character, and a batch before it. */
+export const MAX_FRAME_BYTES = 64 * MEGABYTE;

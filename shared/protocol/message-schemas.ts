@@ -1,0 +1,85 @@
+import * as z from "zod/mini";
+import { count, json, seq } from "./record-schemas.ts";
+import { sessionHeader, sessionId } from "./session-header.ts";
+import { SOURCE_ID } from "./sources.ts";
+
+const source = z.string().check(z.regex(SOURCE_ID));
+
+/** What a viewer can do with one source of a running app, right now. */
+export const liveSource = z.object({
+  id: source,
+  /** A name that the user would know, such as the agent's id or class. */
+  label: z.optional(z.string()),
+  /** Why the app's UI cannot be driven through this source, and how to fix that. */
+  cannotDrive: z.optional(z.string()),
+  /** Present while the source shows the past: the record that it shows. */
+  rewoundTo: z.optional(count),
+  /** How many live events the gate is holding back. */
+  held: z.optional(count),
+  /** The OS actions that a viewer may call. */
+  callable: z.optional(z.array(z.string())),
+});
+
+export const sessionInfo = z.object({
+  header: sessionHeader,
+  /** How far the session went when this was sent. */
+  lastSeq: count,
+  /** Whether its app is connected. */
+  live: z.boolean(),
+  sources: z.array(liveSource),
+});
+
+export const command = z.discriminatedUnion("name", [
+  /** For an engine: keep the first `keep` events sent so far, and add these after them. */
+  z.object({ name: z.literal("feed"), keep: count, events: z.array(json) }),
+  /** Show record `at`: an engine by the first `count` events fed, an agent by what it held. */
+  z.object({
+    name: z.literal("rewind"),
+    at: count,
+    past: z.union([
+      z.object({ count }),
+      z.object({ messages: z.array(json), state: json, interrupts: z.array(json) }),
+    ]),
+  }),
+  /** Restore the present, drain the gate and forget what was fed. */
+  z.object({ name: z.literal("live") }),
+  z.object({ name: z.literal("call-action"), action: z.string(), parameters: json }),
+]);
+
+const refused = z.object({
+  type: z.literal("refused"),
+  code: z.enum(["wire", "token", "key", "secret", "storage", "limit", "invalid"]),
+  /** For the user: what happened and what to do. */
+  message: z.string(),
+});
+
+/** From whoever has records (a bridge, or the hub) to whoever wants them. */
+export const providerMessage = z.discriminatedUnion("type", [
+  /** Sent when the link opens and in answer to each `list`. A bridge has one session. */
+  z.object({
+    type: z.literal("sessions"),
+    wire: z.number(),
+    sessions: z.array(sessionInfo),
+    /** From a bridge to the hub: what lets it resume its session, and join from the network. */
+    secret: z.optional(z.string()),
+    key: z.optional(z.string()),
+  }),
+  /** One session is new or has changed. */
+  z.object({ type: z.literal("session"), session: sessionInfo }),
+  z.object({ type: z.literal("removed"), session: sessionId }),
+  /** The first line of a batch, which `batch.ts` describes. */
+  z.object({ type: z.literal("records"), session: sessionId, seq, time: z.number() }),
+  z.object({ type: z.literal("reply"), id: count, error: z.optional(z.string()) }),
+  refused,
+]);
+
+/** From whoever wants records (a viewer, or the hub) to whoever has them. */
+export const receiverMessage = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("list"), wire: z.number(), token: z.optional(z.string()) }),
+  /** "I have everything through `after`; send the rest." It also starts over after a loss. */
+  z.object({ type: z.literal("follow"), session: sessionId, after: count }),
+  z.object({ type: z.literal("unfollow"), session: sessionId }),
+  z.object({ type: z.literal("ack"), session: sessionId, seq: count }),
+  z.object({ type: z.literal("command"), id: count, session: sessionId, source, command }),
+  refused,
+]);

@@ -1,0 +1,16 @@
+import type * as z from "zod/mini";
+import type * as schemas from "./message-schemas.ts";
+
+/** Changes whenever two sides could misread each other; they then refuse to talk. */
+export const WIRE_VERSION = 1;
+
+export const DEFAULT_PORT = 8398;
+export const APP_PATH = "/app";
+export const VIEWER_PATH = "/viewer";
+
+export type ProviderMessage = z.infer<typeof schemas.providerMessage>;
+export type ReceiverMessage = z.infer<typeof schemas.receiverMessage>;
+export type SessionInfo = z.infer<typeof schemas.sessionInfo>;
+export type LiveSource = z.infer<typeof schemas.liveSource>;
+export type Command = z.infer<typeof schemas.command>;
+export type Refusal = Extract<ProviderMessage, { type: "refused" }>;

@@ -1,0 +1,91 @@
+import * as z from "zod/mini";
+import type { Json } from "./json.ts";
+
+/** Everything checked here came from JSON.parse, so any value that is present is JSON. */
+export const json = z.custom<Json>((value) => value !== undefined);
+export const seq = z.int().check(z.positive());
+export const count = z.int().check(z.nonnegative());
+
+const end = z.object({
+  /** `http`: the status was not 2xx. `error`: the transport or the client itself failed. */
+  reason: z.enum(["closed", "aborted", "http", "error"]),
+  status: z.optional(z.number()),
+  message: z.optional(z.string()),
+  /** The start of the response's body, or of what the client could not read. */
+  unread: z.optional(z.string()),
+});
+
+const appStateOp = z.union([
+  z.object({ op: z.enum(["add", "replace"]), path: z.string(), value: json }),
+  z.object({ op: z.literal("remove"), path: z.string() }),
+  z.object({ op: z.literal("append"), path: z.string(), value: z.string() }),
+]);
+
+const appState = z.object({
+  /** JSON Patch on the source's previous app state. A whole state is a `replace` of path "". */
+  patch: z.array(appStateOp),
+  /** The first and last event that led to this state. Absent when the app changed it itself. */
+  events: z.optional(z.tuple([seq, seq])),
+});
+
+const callTarget = { target: z.enum(["handler", "action"]), name: z.string() };
+
+const call = z.discriminatedUnion("phase", [
+  z.object({
+    phase: z.literal("start"),
+    ...callTarget,
+    args: z.array(json),
+    /** The event that a handler runs for. */
+    event: z.optional(seq),
+    /** The handler did not run because the app was being driven; no end follows. */
+    muted: z.optional(z.boolean()),
+    fromViewer: z.optional(z.boolean()),
+    /** Milliseconds after which the native side gives up on an action. */
+    timeout: z.optional(z.number()),
+  }),
+  z.object({
+    phase: z.literal("end"),
+    ...callTarget,
+    start: seq,
+    duration: z.number(),
+    result: z.optional(json),
+    dialog: z.optional(json),
+    error: z.optional(z.object({ message: z.string(), stack: z.optional(z.string()) })),
+  }),
+]);
+
+const mark = z.discriminatedUnion("type", [
+  /** A viewer took the app back to record `at`; 0 is before the first record. */
+  z.object({ type: z.literal("rewind"), at: count }),
+  /** The app is back in the present. `discarded` names its writes that could not be kept. */
+  z.object({ type: z.literal("live"), discarded: z.optional(z.array(z.string())) }),
+  /** The app went on from record `at`, abandoning this source's records since then. */
+  z.object({ type: z.literal("branch"), at: count }),
+]);
+
+const unreadable = z.object({
+  reason: z.enum(["syntax", "cut-off", "shape", "too-large", "too-deep"]),
+  message: z.string(),
+  /** The text that could not be used; only its start if it is too large. */
+  text: z.string(),
+  /** Where it stands in an imported file, from 1. */
+  line: z.optional(seq),
+});
+
+const gap = z.object({
+  through: seq,
+  /** Dropped from the bridge's full log, left out of an export, or absent from a file. */
+  reason: z.enum(["evicted", "omitted", "missing"]),
+});
+
+/** The shape of each kind of record's data. */
+export const recordData = {
+  event: json,
+  request: json,
+  end,
+  "app-state": appState,
+  call,
+  mark,
+  unreadable,
+  gap,
+};
