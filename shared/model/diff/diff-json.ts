@@ -1,0 +1,62 @@
+import { isJsonObject, pointerStep } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import { idOf, matchItems } from "./match-items.ts";
+
+export type Change = {
+  /** A JSON Pointer into the new value. Its last step is an old index if an item was removed. */
+  path: string;
+  /** The id of the nearest list item on the path that has one. */
+  id?: string | number;
+} & (
+  | { type: "added"; after: Json }
+  | { type: "removed"; before: Json }
+  | { type: "changed"; before: Json; after: Json }
+  /** `after` is `before` and then `text`. */
+  | { type: "appended"; before: string; after: string; text: string }
+  | { type: "moved"; from: number; to: number }
+);
+
+type Place = Pick<Change, "path" | "id">;
+
+/** What really differs between two values. Shared structure is skipped, so it costs what changed. */
+export function diffJson(before: Json | undefined, after: Json | undefined): Change[] {
+  const changes: Change[] = [];
+
+  function compare(was: Json | undefined, is: Json | undefined, place: Place): void {
+    if (was === is) return;
+    if (was === undefined) changes.push({ ...place, type: "added", after: is! });
+    else if (is === undefined) changes.push({ ...place, type: "removed", before: was });
+    else if (Array.isArray(was) && Array.isArray(is)) compareLists(was, is, place);
+    else if (isJsonObject(was) && isJsonObject(is)) compareObjects(was, is, place);
+    else if (typeof was === "string" && typeof is === "string" && is.startsWith(was)) {
+      const text = is.slice(was.length);
+      changes.push({ ...place, type: "appended", before: was, after: is, text });
+    } else changes.push({ ...place, type: "changed", before: was, after: is });
+  }
+
+  function compareObjects(was: JsonObject, is: JsonObject, place: Place): void {
+    const at = (key: string) => ({ ...place, path: place.path + pointerStep(key) });
+    for (const key of Object.keys(was)) {
+      const now = Object.hasOwn(is, key) ? is[key] : undefined;
+      if (now !== was[key]) compare(was[key], now, at(key));
+    }
+    for (const key of Object.keys(is)) {
+      if (!Object.hasOwn(was, key)) compare(undefined, is[key], at(key));
+    }
+  }
+
+  function compareLists(was: Json[], is: Json[], parent: Place): void {
+    for (const { from, to, moved } of matchItems(was, is)) {
+      const old = from === undefined ? undefined : was[from];
+      const now = to === undefined ? undefined : is[to];
+      if (old === now && !moved) continue;
+      const id = idOf(now ?? old) ?? parent.id;
+      const place = { path: `${parent.path}/${to ?? from}`, ...(id !== undefined && { id }) };
+      if (moved) changes.push({ ...place, type: "moved", from: from!, to: to! });
+      compare(old, now, place);
+    }
+  }
+
+  compare(before, after, { path: "" });
+  return changes;
+}
