@@ -1,0 +1,71 @@
+import { APP_STATE_TYPE } from "../log/record-type.ts";
+import type { Session } from "../session.ts";
+import { FILTER_FIELDS } from "./fields.ts";
+import type { Matcher } from "./fields.ts";
+import { FilterError } from "./filter-error.ts";
+import { parseFilter } from "./parse-filter.ts";
+import type { Term } from "./parse-filter.ts";
+import { regexPattern, textPattern } from "./pattern.ts";
+import type { Pattern } from "./pattern.ts";
+import { TextSearch } from "./text-search.ts";
+
+export interface Filter {
+  /** Fastest when asked about records in order. */
+  matches: Matcher;
+  /** What is wrong with the terms that were left out. */
+  errors: string[];
+  /** What the text terms look for, to highlight it. */
+  patterns: Pattern[];
+  /** It asks for app states by kind or type. */
+  namesAppStates: boolean;
+  /** Its verdict on a record may change when the record is amended. */
+  readsAmendments: boolean;
+  /** Call when the session has grown: the first record whose verdict may have changed. */
+  refresh(): number;
+}
+
+export function compileFilter(text: string, session: Session): Filter {
+  const terms = parseFilter(text, (key) => Object.hasOwn(FILTER_FIELDS, key));
+  const errors: string[] = [];
+  const patterns: Pattern[] = [];
+  const searches: TextSearch[] = [];
+
+  function compileTerm(term: Term): Matcher {
+    if (term.type === "field") return FILTER_FIELDS[term.key]!.compile(term.value, session);
+    const pattern = term.type === "text" ? textPattern(term.text) : regexPattern(term.source);
+    const search = new TextSearch(pattern, session);
+    searches.push(search);
+    if (!term.negated) patterns.push(pattern);
+    return (seq) => search.matches(seq);
+  }
+
+  // Fields read columns, so they go first and spare most records a search of their text.
+  const fields = terms.filter((term) => term.type === "field");
+  const matchers: Matcher[] = [];
+  for (const term of [...fields, ...terms.filter(({ type }) => type !== "field")]) {
+    try {
+      const matcher = compileTerm(term);
+      matchers.push(term.negated ? (seq) => !matcher(seq) : matcher);
+    } catch (error) {
+      if (!(error instanceof FilterError)) throw error;
+      errors.push(error.message);
+    }
+  }
+
+  return {
+    matches(seq) {
+      for (const matcher of matchers) if (!matcher(seq)) return false;
+      return true;
+    },
+    errors,
+    patterns,
+    namesAppStates: fields.some(
+      ({ key, value, negated }) =>
+        !negated &&
+        (key === "kind" || key === "type") &&
+        value.split(",").some((name) => APP_STATE_TYPE.startsWith(name.replace("-", " "))),
+    ),
+    readsAmendments: fields.some(({ key }) => key === "is" || key === "rule"),
+    refresh: () => Math.min(...searches.map((search) => search.refresh())),
+  };
+}

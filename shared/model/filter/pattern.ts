@@ -1,0 +1,69 @@
+import { RE2JS } from "re2js";
+import { FilterError } from "./filter-error.ts";
+
+/** Something to look for, whatever its case. */
+export interface Pattern {
+  /** Where it stands in plain text, as start and end offsets. */
+  rangesIn(text: string): Iterable<[number, number]>;
+  /** Searches lines of JSON: the first line from offset `from` on with a match holds the result. */
+  findInJson(lines: string, from: number): number;
+}
+
+const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+/** A character as JSON may spell it; Python, .NET and Go escape more than JavaScript does. */
+function spellingsInJson(character: string): string {
+  if (/[\w ,:.-]/.test(character)) return escapeRegex(character);
+  const escaped = (text: string) =>
+    text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const spellings = new Set([
+    JSON.stringify(character).slice(1, -1),
+    escaped(character.toLowerCase()),
+    escaped(character.toUpperCase()),
+  ]);
+  // Also as it stands, so that a piece of raw JSON can be searched for.
+  if (character !== "\n") spellings.add(character);
+  if (character === "/") spellings.add("\\/");
+  return `(?:${[...spellings].map(escapeRegex).join("|")})`;
+}
+
+export function textPattern(text: string): Pattern {
+  const plain = new RegExp(escapeRegex(text), "gi");
+  const inJson = new RegExp(Array.from(text, spellingsInJson).join(""), "gi");
+  return {
+    *rangesIn(within) {
+      for (const { index } of within.matchAll(plain)) yield [index, index + text.length];
+    },
+    findInJson(lines, from) {
+      inJson.lastIndex = from;
+      return inJson.exec(lines)?.index ?? -1;
+    },
+  };
+}
+
+/** RE2 takes time in proportion to the text, so no expression can hang the viewer. */
+export function regexPattern(source: string): Pattern {
+  let regex: RE2JS;
+  try {
+    regex = RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.CASE_INSENSITIVE);
+  } catch (error) {
+    const hint = "Lookaround and back-references are not supported.";
+    throw new FilterError(`/${source}/: ${(error as Error).message}. ${hint}`);
+  }
+  return {
+    *rangesIn(text) {
+      if (!regex.test(text)) return;
+      const matcher = regex.matcher(text);
+      while (matcher.find()) yield [matcher.start(), matcher.end()];
+    },
+    findInJson(lines, from) {
+      for (let start = from; start < lines.length;) {
+        const newline = lines.indexOf("\n", start);
+        const end = newline < 0 ? lines.length : newline;
+        if (regex.test(lines.slice(start, end))) return start;
+        start = end + 1;
+      }
+      return -1;
+    },
+  };
+}

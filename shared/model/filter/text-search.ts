@@ -1,0 +1,82 @@
+import type { Session } from "../session.ts";
+import type { Span } from "../timeline/span.ts";
+import { byLabel } from "./fields.ts";
+import type { Matcher } from "./fields.ts";
+import type { Pattern } from "./pattern.ts";
+
+interface SpanHits {
+  /** How many tokens the span had when it was searched. */
+  tokenCount: number;
+  seqs: Set<number> | undefined;
+}
+
+/** Finds a pattern in records' types and JSON, and in messages across their tokens' boundaries. */
+export class TextSearch {
+  private readonly typeMatches: Matcher;
+  private readonly hitsBySpan = new Map<Span, SpanHits>();
+  private readonly growing = new Set<Span>();
+  /** No line from `from` up to `until` matches; the line at `until` does if `found`. */
+  private known = { from: 0, until: 0, found: false };
+
+  constructor(
+    private readonly pattern: Pattern,
+    private readonly session: Session,
+  ) {
+    this.typeMatches = byLabel(session, ({ type }) => [...pattern.rangesIn(type)].length > 0);
+  }
+
+  matches(seq: number): boolean {
+    if (this.typeMatches(seq) || this.jsonMatches(this.session.log.indexOf(seq))) return true;
+    const span = this.session.spans.ofToken(seq);
+    return span !== undefined && (this.hitsIn(span).seqs?.has(seq) ?? false);
+  }
+
+  /** Searches the messages that have grown. Returns the first token whose verdict changed. */
+  refresh(): number {
+    let earliest = Infinity;
+    for (const span of this.growing) {
+      const before = this.hitsBySpan.get(span)!;
+      if (span.outcome !== "open") this.growing.delete(span);
+      if (before.tokenCount === span.tokens!.seqs.length) continue;
+      this.hitsBySpan.delete(span);
+      const after = this.hitsIn(span);
+      const changed = span.tokens!.seqs.find(
+        (seq) => (before.seqs?.has(seq) ?? false) !== (after.seqs?.has(seq) ?? false),
+      );
+      earliest = Math.min(earliest, changed ?? Infinity);
+    }
+    return earliest;
+  }
+
+  /** Records are asked about in order, so one search of a page answers for many of them. */
+  private jsonMatches(index: number): boolean {
+    const { from, until, found } = this.known;
+    if (index >= from && index < until) return false;
+    if (index === until && found) return true;
+
+    const { text: pages } = this.session.log;
+    const { first, end, text } = pages.passageAround(index);
+    const offset = this.pattern.findInJson(text, pages.startOf(index, first));
+    let line = offset < 0 ? end : index;
+    while (line + 1 < end && pages.startOf(line + 1, first) <= offset) line++;
+    this.known = { from: index, until: line, found: offset >= 0 };
+    return line === index;
+  }
+
+  private hitsIn(span: Span): SpanHits {
+    let hits = this.hitsBySpan.get(span);
+    if (hits) return hits;
+    const tokens = span.tokens!;
+    hits = { tokenCount: tokens.seqs.length, seqs: undefined };
+    for (const [start, end] of this.pattern.rangesIn(tokens.text)) {
+      if (end === start) continue;
+      const last = tokens.positionAt(end - 1);
+      for (let position = tokens.positionAt(start); position <= last; position++) {
+        (hits.seqs ??= new Set()).add(tokens.seqs[position]!);
+      }
+    }
+    this.hitsBySpan.set(span, hits);
+    if (span.outcome === "open") this.growing.add(span);
+    return hits;
+  }
+}

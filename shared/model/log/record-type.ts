@@ -1,0 +1,25 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { SessionRecord } from "../../protocol/records.ts";
+
+/** An app state that only follows from events. The timeline leaves these out unless asked. */
+export const APP_STATE_TYPE = "app state";
+
+const MAX_TYPE_CHARS = 100;
+
+/** What the Type column says: an event's own type, or in lower case what else the record is. */
+export function recordType(record: SessionRecord): string {
+  switch (record.kind) {
+    case "event": {
+      const type = isJsonObject(record.data) ? record.data.type : undefined;
+      return typeof type === "string" ? type.slice(0, MAX_TYPE_CHARS) : "(no type)";
+    }
+    case "app-state":
+      return record.data.events ? APP_STATE_TYPE : "app write";
+    case "call":
+      return record.data.target + (record.data.phase === "end" ? " result" : "");
+    case "mark":
+      return record.data.type;
+    default:
+      return record.kind;
+  }
+}

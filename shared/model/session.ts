@@ -1,0 +1,115 @@
+import type { RecordOf, SessionRecord } from "../protocol/records.ts";
+import type { SessionHeader } from "../protocol/session-header.ts";
+import type { SourceState } from "./fold/conversation.ts";
+import { SourceFold } from "./fold/source-fold.ts";
+import { RecordLog } from "./log/record-log.ts";
+import type { Problem } from "./problems/problem.ts";
+import { SourceHistory } from "./source-history.ts";
+import { Spans } from "./timeline/spans.ts";
+
+const NO_PROBLEMS: readonly Problem[] = [];
+
+/** A recording, and everything that is derived from it. It only ever grows. */
+export class Session {
+  readonly log = new RecordLog();
+  readonly spans = new Spans(this.log);
+  /** In the order found, which is not quite the order of their records. */
+  readonly problems: Problem[] = [];
+  /** Earlier records of which something new became known, such as a problem. */
+  readonly amended: number[] = [];
+  private readonly histories = new Map<string, SourceHistory>();
+  private readonly problemsBySeq = new Map<number | null, Problem[]>();
+  private readonly handlerCalls = new Map<number, number>();
+  private lastGap: RecordOf<"gap"> | undefined;
+  private finished = false;
+
+  constructor(public header: SessionHeader = { id: "untitled", app: "", startedAt: 0 }) {}
+
+  get lastSeq(): number {
+    return this.log.lastSeq;
+  }
+
+  /** In order of their first record. */
+  get sources(): string[] {
+    return [...this.histories.keys()];
+  }
+
+  /** Takes the next record, and ownership of its data. */
+  append(record: SessionRecord): void {
+    this.log.append(record);
+    if (record.kind === "gap") {
+      this.lastGap = record;
+      for (const history of this.histories.values()) history.append(record);
+      return this.spans.append(record, []);
+    }
+    if (record.kind === "call" && record.data.phase === "start" && record.data.event) {
+      this.handlerCalls.set(record.data.event, record.seq);
+      this.amended.push(record.data.event);
+    }
+    this.spans.append(record, this.historyOf(record.source).append(record));
+  }
+
+  /** Says that the recording is over, so that what it leaves unfinished can be reported. */
+  finish(): void {
+    for (const history of this.histories.values()) history.finish();
+    this.spans.finish();
+    if (this.finished) return;
+    this.finished = true;
+  }
+
+  /** The source whose state a record is about: its own, or else the nearest that has a state. */
+  sourceAt(seq: number): string | undefined {
+    for (let at = Math.min(seq, this.lastSeq); at > 0; at = this.log.previous(at)) {
+      const { source, kind } = this.log.label(at);
+      if (kind === "event" || kind === "request" || kind === "app-state") return source;
+      if (kind === "end" || kind === "mark") return source;
+    }
+    return this.histories.keys().next().value;
+  }
+
+  /** What a source held once record `seq` had been applied; 0 is before the first record. */
+  stateAt(seq: number, source = this.sourceAt(seq) ?? ""): SourceState {
+    return this.histories.get(source)?.stateAt(seq) ?? new SourceFold(source).view();
+  }
+
+  /**
+   * The app's state is recorded after the event that changed it, and may cover several.
+   * Returns the `app-state` record that first shows an event's effect.
+   */
+  appStateCovering(seq: number): number | undefined {
+    const { source, kind } = this.log.label(seq);
+    return kind === "event" ? this.histories.get(source)?.appStateCovering(seq) : undefined;
+  }
+
+  /** A source's events that led to record `seq`, without those that a branch abandoned. */
+  eventsThrough(seq: number, source: string): number[] {
+    return this.histories.get(source)?.eventsThrough(seq) ?? [];
+  }
+
+  problemsAt(seq: number | null): readonly Problem[] {
+    return this.problemsBySeq.get(seq) ?? NO_PROBLEMS;
+  }
+
+  /** The `call` record of the handler that ran for an event. An event with none was rendered. */
+  handlerOf(seq: number): number | undefined {
+    return this.handlerCalls.get(seq);
+  }
+
+  private historyOf(source: string): SourceHistory {
+    let history = this.histories.get(source);
+    if (!history) {
+      history = new SourceHistory(source, this.log, (problem) => this.report(problem));
+      this.histories.set(source, history);
+      // The source's first records may be among those that were lost.
+      if (this.lastGap) history.append(this.lastGap);
+    }
+    return history;
+  }
+
+  private report(problem: Problem): void {
+    const { seq } = problem;
+    this.problems.push(problem);
+    this.problemsBySeq.set(seq, [...this.problemsAt(seq), problem]);
+    if (seq !== null) this.amended.push(seq);
+  }
+}

@@ -1,0 +1,140 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { CallData, EndData, MarkData, SessionRecord } from "../../protocol/records.ts";
+import { preview, quote, shorten } from "./preview.ts";
+
+const join = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(" · ");
+const count = (items: Json | undefined, noun: string) =>
+  Array.isArray(items) && `${items.length} ${noun}${items.length === 1 ? "" : "s"}`;
+const plain = (value: Json | undefined) =>
+  typeof value === "string" ? shorten(value) : value == null ? undefined : preview(value);
+
+/** One short line about a record, for the list and the command line. */
+export function summarize(record: SessionRecord): string {
+  return shorten(describe(record)).replace(/\s*[\r\n]\s*/g, " ");
+}
+
+function describe(record: SessionRecord): string {
+  switch (record.kind) {
+    case "event":
+      return isJsonObject(record.data) ? describeEvent(record.data) : preview(record.data);
+    case "request":
+      return describeRequest(record.data);
+    case "end":
+      return describeEnd(record.data);
+    case "app-state":
+      return describePatch(record.data.patch);
+    case "call":
+      return describeCall(record.data);
+    case "mark":
+      return describeMark(record.data);
+    case "unreadable":
+      return join(
+        record.data.line !== undefined && `line ${record.data.line}`,
+        record.data.message,
+      );
+    case "gap":
+      return `records ${record.seq} to ${record.data.through} ${GAP_REASONS[record.data.reason]}`;
+  }
+}
+
+const GAP_REASONS = {
+  evicted: "were dropped from the app's full log before anyone received them",
+  omitted: "were left out of this export",
+  missing: "are missing from the file",
+};
+
+function describeEvent(event: JsonObject): string {
+  const { type, payload, meta: _meta, timestamp: _time, rawEvent: _raw, ...flat } = event;
+  const fields = isJsonObject(payload) ? payload : flat;
+  const about = (...parts: Parameters<typeof join>) =>
+    join(...parts) || (Object.keys(fields).length > 0 ? preview(fields) : (plain(payload) ?? ""));
+
+  if (typeof fields.delta === "string") return quote(fields.delta);
+  switch (type) {
+    case "RUN_STARTED":
+      return about(plain(fields.runId));
+    case "RUN_FINISHED":
+      return about(isJsonObject(fields.outcome) && plain(fields.outcome.type), plain(fields.runId));
+    case "RUN_ERROR":
+    case "SUBAGENT_ERROR":
+      return about(plain(fields.message), plain(fields.code));
+    case "STEP_STARTED":
+    case "STEP_FINISHED":
+      return about(plain(fields.stepName));
+    case "TOOL_CALL_START":
+      return about(plain(fields.toolCallName ?? fields.toolName), plain(fields.toolCallId));
+    case "TOOL_CALL_RESULT":
+    case "TOOL_RESULT":
+      return about(plain(fields.content ?? fields.result));
+    case "STATE_SNAPSHOT":
+      return about(fields.snapshot !== undefined && preview(fields.snapshot));
+    case "STATE_DELTA":
+      return about(describePatch(fields.delta));
+    case "MESSAGES_SNAPSHOT":
+      return about(count(fields.messages, "message"));
+    case "ACTIVITY_SNAPSHOT":
+    case "ACTIVITY_DELTA":
+      return about(plain(fields.activityType), plain(fields.content), describePatch(fields.patch));
+    case "SUBAGENT_STARTED":
+    case "SUBAGENT_FINISHED":
+      return about(plain(fields.name), plain(fields.subagentRunId));
+    case "CUSTOM":
+      return about(plain(fields.name), plain(fields.value));
+    case "RAW":
+      return about(plain(fields.source), plain(fields.event));
+    default:
+      return about(plain(fields.role), plain(fields.messageId ?? fields.toolCallId));
+  }
+}
+
+function describePatch(patch: Json | undefined): string {
+  if (!Array.isArray(patch)) return "";
+  const shown = patch.slice(0, 3).map((operation) => {
+    if (!isJsonObject(operation)) return preview(operation);
+    const { op, path, value } = operation;
+    const target = `${plain(op)} ${plain(path) || "everything"}`;
+    return value === undefined
+      ? target
+      : `${target} ${op === "append" ? "+" : "="} ${preview(value)}`;
+  });
+  return join(patch.length > shown.length && count(patch, "operation"), shown.join("; "));
+}
+
+function describeRequest(input: Json): string {
+  if (!isJsonObject(input) || !Array.isArray(input.messages)) return preview(input);
+  const last = input.messages.at(-1);
+  return join(
+    isJsonObject(last) && last.content !== undefined && preview(last.content),
+    count(input.messages, "message"),
+    Array.isArray(input.tools) && input.tools.length > 0 && count(input.tools, "tool"),
+  );
+}
+
+function describeEnd({ reason, status, message }: EndData): string {
+  return join(reason === "http" ? `HTTP ${status ?? "error"}` : reason, plain(message));
+}
+
+function describeCall(call: CallData): string {
+  if (call.phase === "start") {
+    const invocation = `${call.name}(${call.args.slice(0, 5).map(preview).join(", ")})`;
+    return join(call.muted && "muted", invocation, call.fromViewer && "called from the viewer");
+  }
+  const result = call.result === undefined ? "returned" : `returned ${preview(call.result)}`;
+  const outcome = call.error ? `threw ${quote(call.error.message)}` : result;
+  return `${call.name} ${outcome} after ${Math.round(call.duration * 10) / 10} ms`;
+}
+
+function describeMark(mark: MarkData): string {
+  switch (mark.type) {
+    case "rewind":
+      return `the app was taken back to record ${mark.at}`;
+    case "branch":
+      return `the app went on from record ${mark.at}`;
+    case "live":
+      return join(
+        "the app returned to the present",
+        mark.discarded?.length ? `discarded: ${mark.discarded.join(", ")}` : undefined,
+      );
+  }
+}
