@@ -4,7 +4,8 @@ import { isRecordKind } from "../protocol/parse-record.ts";
 import type { RawRecord } from "../protocol/records.ts";
 import { sessionHeader } from "../protocol/session-header.ts";
 import type { SessionHeader } from "../protocol/session-header.ts";
-import { UnreadableFileError } from "./unreadable-file.ts";
+import { tryParse } from "./json-text.ts";
+import { newerVersionError, UnreadableFileError } from "./unreadable-file.ts";
 
 export const FORMAT_NAME = "agui-inspector-session";
 export const FORMAT_VERSION = 1;
@@ -26,21 +27,13 @@ export function isSessionHeader(value: Json | undefined): value is JsonObject {
 }
 
 export function readHeaderLine(line: string): SessionHeader {
-  let value: Json | undefined;
-  try {
-    value = JSON.parse(line.trim());
-  } catch {
-    value = undefined;
-  }
+  const value = tryParse(line.trim());
   if (!isSessionHeader(value)) {
     throw new UnreadableFileError("This is not a session file: its first line is no header.");
   }
   const { version } = value;
   if (typeof version === "number" && version > FORMAT_VERSION) {
-    throw new UnreadableFileError(
-      `This session is in format version ${version}, which is newer than this agui-inspector ` +
-        `reads (version ${FORMAT_VERSION}). Update agui-inspector to open it.`,
-    );
+    throw newerVersionError("session", version, FORMAT_VERSION);
   }
   const header = sessionHeader.safeParse(value);
   if (version === FORMAT_VERSION && header.success) return header.data;

@@ -1,0 +1,57 @@
+import type { UnreadableData } from "../../protocol/records.ts";
+import { badText } from "./bad-text.ts";
+import { JsonFormats } from "./json-formats.ts";
+import { JsonValues } from "./json-values.ts";
+import { MAX_LEADING_LINES } from "./limits.ts";
+import type { LineEnd, LineReader } from "./lines.ts";
+import { PlainEvents } from "./plain-events.ts";
+import { notARecording } from "./recording.ts";
+import type { Recording } from "./recording.ts";
+import { SSE_LINE, SseReader } from "./sse.ts";
+
+const LIST_START = /^\s*\[\s*([[\]{"]|$)/;
+const OBJECT_START = /^\s*\{/;
+/** What is left of a line when a file has lost its start, as with `tail -c`. */
+const VALUE_TAIL = /["\]}\d]\}\s*$/;
+
+/** Picks a reader by the first line that belongs to a format. */
+export class AnyFormat implements LineReader {
+  private reader: LineReader | undefined;
+  private readonly badBefore: UnreadableData[] = [];
+
+  constructor(private readonly recording: Recording) {}
+
+  line(text: string, number: number, end: LineEnd): void {
+    this.reader ??= this.readerFor(text);
+    if (this.reader) this.reader.line(text, number, end);
+    else if (VALUE_TAIL.test(text)) this.badLine(text, number);
+    else if (text.trim() && !SSE_LINE.test(text)) this.recording.strayLine(text, number);
+  }
+
+  part(text: string, number: number): boolean {
+    this.reader ??= this.readerFor(text);
+    return this.reader?.part?.(text, number) ?? false;
+  }
+
+  end(): void {
+    (this.reader ?? this.readerFor("{")!).end();
+  }
+
+  private badLine(text: string, number: number): void {
+    if (this.badBefore.push(badText(text, number, false)) > MAX_LEADING_LINES)
+      throw notARecording();
+  }
+
+  private readerFor(line: string): LineReader | undefined {
+    const { recording, badBefore } = this;
+    const isList = LIST_START.test(line);
+    if (isList || OBJECT_START.test(line)) {
+      return new JsonValues(new JsonFormats(recording, badBefore), isList);
+    }
+    // A comment does not settle it: a line that was cut at a colon looks like one.
+    if (!SSE_LINE.exec(line)?.[1]) return undefined;
+    const events = new PlainEvents(recording);
+    for (const data of badBefore) events.bad(data);
+    return new SseReader(events);
+  }
+}

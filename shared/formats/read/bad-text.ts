@@ -1,0 +1,18 @@
+import type { UnreadableData } from "../../protocol/records.ts";
+
+/** Says why `text`, which starts at `line` of a file, is no JSON. */
+export function badText(text: string, line: number | undefined, cutOff: boolean): UnreadableData {
+  const reason = cutOff ? "cut-off" : "syntax";
+  return { reason, message: cutOff ? "The text ends in mid-value." : whyNotJson(text), text, line };
+}
+
+function whyNotJson(text: string): string {
+  if (text.trim() === "[DONE]") return "[DONE] ends OpenAI's streams; it is no part of AG-UI.";
+  if (/^[^"]*[“”]/.test(text)) return "It has curly quotes, where JSON needs straight ones.";
+  try {
+    JSON.parse(text);
+    return "This is not a JSON value.";
+  } catch (error) {
+    return (error as Error).message;
+  }
+}

@@ -1,0 +1,58 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+
+/** Loose on purpose: a stream with misspelt types or fields is one that we want to explain. */
+const PROTOCOL_TYPE =
+  /^(run.?(started|finished|error)|text.?message|tool.?(call|result)|state.?(snapshot|delta)|step.?(started|finished))/i;
+const UPPER_CASE_TYPE = /^[A-Z][A-Z0-9_]{2,}$/;
+
+/** The years 2001 to 2286. Seconds and microseconds of our times fall outside. */
+const MILLISECONDS = { from: 1e12, to: 1e13 };
+
+export function field(value: Json | undefined, ...path: string[]): Json | undefined {
+  for (const key of path) value = isJsonObject(value) ? value[key] : undefined;
+  return value;
+}
+
+/** Whether a value shows that its file is about AG-UI. */
+export function looksLikeEvent(value: Json | undefined): boolean {
+  if (!isJsonObject(value)) return false;
+  const { type } = value;
+  if (typeof type === "string" && (UPPER_CASE_TYPE.test(type) || "payload" in value)) return true;
+  return Object.values(value).some((name) => typeof name === "string" && PROTOCOL_TYPE.test(name));
+}
+
+/** The same for text that does not parse, or has not been parsed. */
+export const mentionsEvent = (text: string) => /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")/.test(text);
+
+export function threadOf(value: Json | undefined): string | undefined {
+  const thread =
+    field(value, "threadId") ??
+    field(value, "thread_id") ??
+    field(value, "meta", "threadId") ??
+    field(value, "payload", "threadId");
+  return typeof thread === "string" ? thread : undefined;
+}
+
+/** A RunAgentInput, bare or in the envelope of CopilotKit's single endpoint. */
+export function runInputIn(body: Json | undefined): JsonObject | undefined {
+  return [body, field(body, "body")].find(
+    (input): input is JsonObject =>
+      threadOf(input) !== undefined && Array.isArray(field(input, "messages")),
+  );
+}
+
+export function endsRun(event: Json): boolean {
+  return isJsonObject(event) && (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR");
+}
+
+/** An event's own time, or 0. */
+export function timeOf(event: Json): number {
+  if (!isJsonObject(event)) return 0;
+  const time = event.timestamp ?? (isJsonObject(event.meta) ? event.meta.timestamp : undefined);
+  const plausible = typeof time === "number" && time >= MILLISECONDS.from && time < MILLISECONDS.to;
+  return plausible ? Math.round(time) : 0;
+}
+
+export const dateOf = (text: Json | undefined) =>
+  typeof text === "string" ? Date.parse(text) || 0 : 0;

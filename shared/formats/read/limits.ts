@@ -1,0 +1,16 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Bytes that a gzipped file may unpack to: about four million events. */
+export const MAX_UNZIPPED_BYTES = 1024 * MEGABYTE;
+
+/** Characters that must be held at once: one line, SSE frame, JSON value or HAR entry. */
+export const MAX_PIECE_CHARS = 128 * MEGABYTE;
+
+/** Lines that may come before the first sign of AG-UI. */
+export const MAX_LEADING_LINES = 200;
+
+/** Stray lines that a header lists; the rest are counted. */
+export const MAX_NOTES = 100;
+
+/** Bytes handled between two chances to yield. */
+export const STEP_BYTES = 64 * 1024;

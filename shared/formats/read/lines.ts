@@ -1,0 +1,61 @@
+import { UnreadableFileError } from "../unreadable-file.ts";
+import { MAX_PIECE_CHARS, STEP_BYTES } from "./limits.ts";
+
+export type LineEnd = "lf" | "crlf" | "none";
+
+export interface LineReader {
+  /** `number` counts from 1. Only a file's last line can end in "none". */
+  line(text: string, number: number, end: LineEnd): void;
+  /** Offers the start of a long line. If it is taken, `line` gets only the remainder. */
+  part?(text: string, number: number): boolean;
+  end(): void;
+}
+
+export function checkPieceSize(chars: number, line: number): void {
+  if (chars <= MAX_PIECE_CHARS) return;
+  throw new UnreadableFileError(
+    `The value at line ${line} is larger than ${MAX_PIECE_CHARS / 2 ** 20} MB, the limit for ` +
+      "one line, frame or JSON value.",
+  );
+}
+
+/** Cuts text into lines at LF, CRLF or CR. */
+export class Lines {
+  private number = 1;
+  private pending = "";
+  private partsRefused = false;
+  private heldCr = "";
+
+  constructor(private readonly reader: LineReader) {}
+
+  feed(piece: string): void {
+    let text = this.heldCr + piece;
+    this.heldCr = text.endsWith("\r") ? "\r" : "";
+    if (this.heldCr) text = text.slice(0, -1);
+    if (text.includes("\r")) text = text.replace(/\r(?!\n)/g, "\n");
+
+    let from = 0;
+    for (let lf = text.indexOf("\n"); lf !== -1; lf = text.indexOf("\n", from)) {
+      const crlf = lf > from && text.charCodeAt(lf - 1) === 0x0d;
+      this.finishLine(text.slice(from, crlf ? lf - 1 : lf), crlf ? "crlf" : "lf");
+      from = lf + 1;
+    }
+    this.pending += text.slice(from);
+    checkPieceSize(this.pending.length, this.number);
+    if (this.pending.length < STEP_BYTES || this.partsRefused) return;
+    if (this.reader.part?.(this.pending, this.number)) this.pending = "";
+    else this.partsRefused = true;
+  }
+
+  end(): void {
+    this.finishLine("", this.heldCr ? "lf" : "none");
+    this.reader.end();
+  }
+
+  private finishLine(rest: string, end: LineEnd): void {
+    const text = this.pending + rest;
+    this.pending = "";
+    this.partsRefused = false;
+    this.reader.line(text, this.number++, end);
+  }
+}

@@ -1,0 +1,74 @@
+import type { Json } from "../../protocol/json.ts";
+import type { UnreadableData } from "../../protocol/records.ts";
+import { onOneLine } from "../json-text.ts";
+import { looksLikeEvent, mentionsEvent, timeOf } from "./event-shape.ts";
+import type { ValueListener } from "./json-values.ts";
+import { entryOf, unreadableEntry } from "./recording.ts";
+import type { Entry, Recording } from "./recording.ts";
+import { readSseText } from "./sse.ts";
+import type { SseListener } from "./sse.ts";
+import { wrappedStreams } from "./wrapped-streams.ts";
+
+/** One stream of nothing but events. A client would read them as one, whatever threads they name. */
+export class PlainEvents implements ValueListener, SseListener {
+  constructor(
+    private readonly recording: Recording,
+    private readonly source = "stream-1",
+  ) {}
+
+  value(data: Json, text: string): void {
+    this.entry({ kind: "event", json: onOneLine(text), data, time: timeOf(data) });
+  }
+
+  bad(data: UnreadableData): void {
+    this.entry(unreadableEntry(data, 0));
+  }
+
+  entry(entry: Entry): void {
+    const { recording } = this;
+    if (!recording.recognised && showsAgui(entry)) recording.recognise();
+    recording.add(this.source, entry);
+  }
+
+  stray(text: string, line: number): void {
+    this.recording.strayLine(text, line);
+  }
+
+  crlf(): void {
+    this.recording.noteCrlfFrames();
+  }
+}
+
+export function showsAgui({ kind, json, data }: Entry): boolean {
+  if (kind === "unreadable" || typeof data === "string") return mentionsEvent(json);
+  return looksLikeEvent(data);
+}
+
+/** Documents that wrap streams. Each stream is a source. */
+export class WrappedEvents implements ValueListener {
+  private streams = 0;
+
+  constructor(private readonly recording: Recording) {}
+
+  value(document: Json, text: string, line: number): void {
+    this.recording.jobs.push(this.read(document, text, line));
+  }
+
+  bad({ text, line }: UnreadableData): void {
+    this.recording.strayLine(text, line!);
+  }
+
+  private *read(document: Json, text: string, line: number) {
+    const streams = wrappedStreams(document);
+    if (streams.length === 0) this.recording.strayLine(text, line);
+    for (const stream of streams) {
+      const events = new PlainEvents(this.recording, `stream-${++this.streams}`);
+      if ("sse" in stream) {
+        yield* readSseText(stream.sse, events);
+        continue;
+      }
+      if (stream.input != null) events.entry(entryOf("request", stream.input, 0));
+      for (const event of stream.events) yield events.entry(entryOf("event", event, timeOf(event)));
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { Slices } from "../../model/slices.ts";
+import type { SessionRecord } from "../../protocol/records.ts";
+import type { SessionHeader } from "../../protocol/session-header.ts";
+import { AnyFormat } from "./any-format.ts";
+import { fileText } from "./file-text.ts";
+import { chunksOf } from "./gunzip.ts";
+import { STEP_BYTES } from "./limits.ts";
+import { Lines } from "./lines.ts";
+import { Recording } from "./recording.ts";
+import { Terminal } from "./terminal.ts";
+
+export interface ReadOptions {
+  /** The file's name or path. It names a recording that has no header, and decides nothing. */
+  name: string;
+  /** Gets every record, in order, with no holes. */
+  onRecord(record: SessionRecord): void;
+  /** Bytes of the file as given, so a gzipped file counts packed. */
+  onProgress?(bytesRead: number): void;
+  signal?: AbortSignal;
+}
+
+/** Reads a file in any format that we know. Throws `UnreadableFileError` for any other. */
+export async function readRecording(
+  bytes: ReadableStream<Uint8Array>,
+  { name, onRecord, onProgress, signal }: ReadOptions,
+): Promise<SessionHeader> {
+  const recording = new Recording(name, onRecord);
+  const lines = new Lines(new Terminal(new AnyFormat(recording), recording));
+  const slices = new Slices(signal);
+  let damaged = false;
+
+  async function* counted() {
+    let bytesRead = 0;
+    for await (const chunk of chunksOf(bytes, signal)) {
+      for (let at = 0; at < chunk.length; at += STEP_BYTES) {
+        const piece = chunk.subarray(at, at + STEP_BYTES);
+        yield piece;
+        onProgress?.((bytesRead += piece.length));
+      }
+    }
+  }
+
+  async function runJobs() {
+    for (const job of recording.jobs.splice(0)) {
+      for (const _ of job) if (slices.due) await slices.pause();
+    }
+  }
+
+  for await (const text of fileText(counted(), () => (damaged = true))) {
+    signal?.throwIfAborted();
+    lines.feed(text);
+    await runJobs();
+    if (slices.due) await slices.pause();
+  }
+  lines.end();
+  await runJobs();
+  if (damaged) recording.noteDamage();
+  return recording.finish();
+}

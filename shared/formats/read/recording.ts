@@ -1,0 +1,122 @@
+import type { Json } from "../../protocol/json.ts";
+import { MAX_DEPTH } from "../../protocol/limits.ts";
+import { parseRecord } from "../../protocol/parse-record.ts";
+import { lastSeqOf } from "../../protocol/records.ts";
+import type { RecordKind, SessionRecord, UnreadableData } from "../../protocol/records.ts";
+import type { FileNote, SessionHeader } from "../../protocol/session-header.ts";
+import { UnreadableFileError } from "../unreadable-file.ts";
+import { DerivedHeader } from "./derived-header.ts";
+import { MAX_LEADING_LINES, MAX_NOTES } from "./limits.ts";
+
+const NOTE_CHARS = 200;
+
+/** A record that has no place yet. */
+export interface Entry {
+  kind: RecordKind;
+  json: string;
+  data: Json;
+  time: number;
+}
+
+export function entryOf(kind: RecordKind, data: Json, time: number): Entry {
+  try {
+    return { kind, json: JSON.stringify(data), data, time };
+  } catch {
+    const message = `This ${kind} nests more than ${MAX_DEPTH} levels deep.`;
+    return unreadableEntry({ reason: "too-deep", message, text: "" }, time);
+  }
+}
+
+/** The record has to fit the limit itself, even once its text is quoted. */
+export function unreadableEntry(data: UnreadableData, time: number): Entry {
+  return entryOf("unreadable", { ...data, text: data.text.slice(0, 1024 * 1024) }, time);
+}
+
+/**
+ * Where every format's reader puts what it finds. Nothing is passed on until a reader has
+ * recognised the file, so that a file of another kind is refused whole.
+ */
+export class Recording {
+  nextSeq = 1;
+  lastSource = "stream-1";
+  /** The header that the file has itself. */
+  header: SessionHeader | undefined;
+  readonly derived: DerivedHeader;
+  /** Long work that a reader leaves to be done in steps, in order. */
+  readonly jobs: Iterable<unknown>[] = [];
+  private unrecognised: SessionRecord[] | undefined = [];
+  private last: SessionRecord | undefined;
+  private strays: FileNote[] = [];
+  private unlisted: { line: number; count: number } | undefined;
+  private crlf = false;
+
+  constructor(
+    name: string,
+    private readonly onRecord: (record: SessionRecord) => void,
+  ) {
+    this.derived = new DerivedHeader(name);
+  }
+
+  get recognised(): boolean {
+    return !this.unrecognised;
+  }
+
+  recognise(): void {
+    const held = this.unrecognised;
+    this.unrecognised = undefined;
+    held?.forEach((record) => this.onRecord(record));
+  }
+
+  add(source: string, { kind, json, data, time }: Entry): void {
+    const record = parseRecord({ seq: this.nextSeq, time, source, kind, json }, data);
+    this.nextSeq = lastSeqOf(record) + 1;
+    if (kind !== "gap") this.lastSource = source;
+    this.last = record;
+    this.derived.see(record);
+    if (!this.unrecognised) this.onRecord(record);
+    else if (this.unrecognised.push(record) > MAX_LEADING_LINES) throw notARecording();
+  }
+
+  strayLine(text: string, line: number): void {
+    if (this.strays.length < MAX_NOTES) {
+      this.strays.push({ type: "stray-line", line, text: text.slice(0, NOTE_CHARS) });
+      return;
+    }
+    this.unlisted ??= { line, count: 0 };
+    const count = MAX_NOTES + ++this.unlisted.count;
+    if (!this.recognised && count > MAX_LEADING_LINES) throw notARecording();
+  }
+
+  noteCrlfFrames(): void {
+    this.crlf = true;
+  }
+
+  /** The file's gzip ended early. A line that this cut in two has said so already. */
+  noteDamage(): void {
+    const { last } = this;
+    if (last?.kind === "unreadable" && last.data.reason === "cut-off") return;
+    const message = "The gzipped file is cut off or damaged here, so the rest of it is missing.";
+    if (!this.recognised) throw new UnreadableFileError("This gzip file is cut off or damaged.");
+    const entry = unreadableEntry({ reason: "cut-off", message, text: "" }, last?.time ?? 0);
+    this.add(this.lastSource, entry);
+  }
+
+  finish(): SessionHeader {
+    if (!this.recognised && (this.last || this.strays.length > 0)) throw notARecording();
+    const header = this.header ?? this.derived.header();
+    const notes = [...(header.notes ?? []), ...this.strays];
+    if (this.unlisted) {
+      const { line, count } = this.unlisted;
+      notes.push({ type: "stray-line", line, text: `(${count} more stray lines from here on)` });
+    }
+    if (this.crlf) notes.push({ type: "crlf-frames" });
+    return notes.length > 0 ? { ...header, notes } : header;
+  }
+}
+
+export function notARecording() {
+  return new UnreadableFileError(
+    "This file holds no AG-UI events. agui-inspector reads its own sessions and HTML exports, " +
+      "SSE, JSON Lines, JSON arrays, HAR files and .agui.jsonl, gzipped or not.",
+  );
+}

@@ -1,0 +1,94 @@
+import type { Json } from "../../protocol/json.ts";
+import { onOneLine, tryParse } from "../json-text.ts";
+import { badText } from "./bad-text.ts";
+import { timeOf } from "./event-shape.ts";
+import { STEP_BYTES } from "./limits.ts";
+import { checkPieceSize, Lines } from "./lines.ts";
+import type { LineEnd, LineReader } from "./lines.ts";
+import { unreadableEntry } from "./recording.ts";
+import type { Entry } from "./recording.ts";
+
+export const SSE_LINE = /^\s*(data|event|id|retry)?:/;
+
+const UNSEPARATED =
+  "These data: lines have no blank line between them, so a client reads them as one frame, " +
+  "which is not JSON. They are shown here as separate events.";
+
+export interface SseListener {
+  entry(entry: Entry): void;
+  /** A line that is no SSE field. Clients skip it. */
+  stray(text: string, line: number): void;
+  crlf(): void;
+}
+
+/** Reads server-sent events by line, as a general parser could not say where a bad frame stands. */
+export class SseReader implements LineReader {
+  private data: string | undefined;
+  private firstLine = 0;
+  private dataLines = 0;
+  private reportedUnseparated = false;
+
+  constructor(private readonly listener: SseListener) {}
+
+  line(text: string, number: number, end: LineEnd): void {
+    // A paste may be indented.
+    const field = text.trimStart();
+    if (field.startsWith("data:")) {
+      this.addData(field.slice(field[5] === " " ? 6 : 5), number);
+    } else if (field === "") {
+      if (end === "crlf" && this.data !== undefined) this.listener.crlf();
+      if (end !== "none") this.dispatch(false);
+    } else if (!SSE_LINE.test(field)) {
+      this.listener.stray(text, number);
+    }
+  }
+
+  end(): void {
+    this.dispatch(true);
+  }
+
+  private addData(text: string, number: number): void {
+    if (this.dataLines === 1 && text.startsWith("{")) this.splitUnseparated(text);
+    if (this.dataLines++ === 0) {
+      this.data = text;
+      this.firstLine = number;
+    } else {
+      this.data += "\n" + text;
+      checkPieceSize(this.data!.length, this.firstLine);
+    }
+  }
+
+  private splitUnseparated(next: string): void {
+    const value = tryParse(this.data!);
+    if (value === undefined) return;
+    if (!this.reportedUnseparated) {
+      const found = { message: UNSEPARATED, text: `${this.data}\n${next}`, line: this.firstLine };
+      this.listener.entry(unreadableEntry({ reason: "syntax", ...found }, timeOf(value)));
+    }
+    this.reportedUnseparated = true;
+    this.dispatch(false, value);
+  }
+
+  private dispatch(atEnd: boolean, parsed?: Json): void {
+    const text = this.data;
+    if (text === undefined) return;
+    this.data = undefined;
+    this.dataLines = 0;
+    const data = parsed ?? tryParse(text);
+    if (data === undefined) {
+      const cutOff = atEnd && /^\s*([{"]|$)/.test(text);
+      this.listener.entry(unreadableEntry(badText(text, this.firstLine, cutOff), 0));
+    } else {
+      this.listener.entry({ kind: "event", json: onOneLine(text), data, time: timeOf(data) });
+    }
+  }
+}
+
+/** Reads a body that is already in memory, in steps. */
+export function* readSseText(body: string, listener: SseListener) {
+  const lines = new Lines(new SseReader(listener));
+  for (let at = 0; at < body.length; at += STEP_BYTES) {
+    yield lines.feed(body.slice(at, at + STEP_BYTES));
+  }
+  lines.end();
+}

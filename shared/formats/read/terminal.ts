@@ -1,0 +1,107 @@
+import type { EndData } from "../../protocol/records.ts";
+import type { LineEnd, LineReader } from "./lines.ts";
+import { entryOf } from "./recording.ts";
+import type { Recording } from "./recording.ts";
+
+export const UNREAD_CHARS = 4096;
+
+const MAX_COMMAND_CHARS = 20_000;
+const ESCAPE = "\x1b";
+/** Colours and cursor moves, then the links that curl puts on a Location header. */
+const ESCAPES = new RegExp(
+  `${ESCAPE}(\\[[\\d;?]*[A-Za-z]|\\][^${ESCAPE}\x07]*(${ESCAPE}\\\\|\x07))`,
+  "g",
+);
+/** The usual prompts of sh, bash, zsh, PowerShell and cmd, or a command that was copied bare. */
+const PROMPT =
+  /^(\([\w.-]+\) )?([$%#❯➜](\s|$)|(\[?[\w.-]+@[\w.-]+|~|bash-)[^"{]{0,200}?[$%#](\s|$)|(PS |[A-Z]:\\)[^>]{0,200}>|curl(\.exe)? )/;
+/** What `curl -v` says of itself, the head of its progress meter, Ctrl-C, and a Markdown fence. */
+const CHATTER =
+  /^([*<>]( |$)|[{}] \[\d+ bytes data\]|Note: |\s+% Total\s|\s+Dload\s+Upload\s|\^C|```)/;
+/** One state of curl's progress meter. Output follows it on the same line. */
+const METER = /^ {0,2}\d{1,3}( +[\d.]+[kMGT]?){7}( +[-\d]+:[-\d]+:[-\d]+){3} +[\d.]+[kMGT]?/;
+const STATUS = /^(< )?HTTP\/[\d.]+ (\d{3})\b/;
+const HEADER = /^(?!data:)[\w-]+:/;
+const CURL_ERROR = /^curl: \(\d+\) (.*)/;
+
+/** Takes off what a terminal and curl put around a stream, and passes the rest to `body`. */
+export class Terminal implements LineReader {
+  private command: string | undefined;
+  private inHeaders = false;
+  private failure: (EndData & { status: number; unread: string }) | undefined;
+  private midLine = false;
+
+  constructor(
+    private readonly body: LineReader,
+    private readonly recording: Recording,
+  ) {}
+
+  line(raw: string, number: number, end: LineEnd): void {
+    const text = raw.includes(ESCAPE) ? raw.replace(ESCAPES, "") : raw;
+    const plain = text === "" || text.startsWith('{"') || text.startsWith("data:");
+    const rest = this.midLine || (plain && this.inBody) ? text : this.bodyPartOf(text);
+    this.midLine = false;
+    if (rest !== undefined) this.body.line(rest, number, end);
+  }
+
+  part(text: string, number: number): boolean {
+    if (!this.inBody || text.includes(ESCAPE) || !this.body.part?.(text, number)) return false;
+    return (this.midLine = true);
+  }
+
+  end(): void {
+    this.body.end();
+    this.reportFailure();
+  }
+
+  private get inBody(): boolean {
+    return this.command === undefined && !this.inHeaders && !this.failure;
+  }
+
+  private bodyPartOf(line: string): string | undefined {
+    if (this.command !== undefined || PROMPT.test(line)) return void this.readCommand(line);
+    const text = line.replace(METER, "");
+    if (text === "" && line !== "") return undefined;
+
+    const status = STATUS.exec(text);
+    if (status) return void this.startResponse(Number(status[2]), !status[1]);
+    if (this.inHeaders && (HEADER.test(text) || CHATTER.test(text))) return undefined;
+    this.inHeaders = false;
+    const error = CURL_ERROR.exec(text);
+    if (error) return void this.reportCurlError(error[1]!);
+    if (CHATTER.test(text)) return undefined;
+    if (!this.failure) return text;
+    this.failure.unread = `${this.failure.unread}\n${text}`.trimStart().slice(0, UNREAD_CHARS);
+    return undefined;
+  }
+
+  /** A command goes on after a backslash, and inside the quotes of a request's body. */
+  private readCommand(line: string): void {
+    const command = `${this.command ?? ""} ${line}`.slice(0, MAX_COMMAND_CHARS);
+    const unquoted = command.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/g, "");
+    const goesOn = /[\\^`]$/.test(line) || (/\bcurl\b/.test(command) && /['"]/.test(unquoted));
+    this.command = goesOn && command.length < MAX_COMMAND_CHARS ? command : undefined;
+  }
+
+  private startResponse(status: number, headersFollow: boolean): void {
+    // A redirect that was followed is no failure.
+    if (this.failure && this.failure.status >= 400) this.reportFailure();
+    this.failure = status >= 300 ? { reason: "http", status, unread: "" } : undefined;
+    this.inHeaders = headersFollow;
+  }
+
+  private reportCurlError(message: string): void {
+    if (this.failure) return;
+    this.body.end();
+    this.addEnd({ reason: "error", message });
+  }
+
+  private reportFailure(): void {
+    if (this.failure) this.addEnd({ ...this.failure, unread: this.failure.unread.trimEnd() });
+  }
+
+  private addEnd(end: EndData): void {
+    this.recording.recognise();
+    this.recording.add(this.recording.lastSource, entryOf("end", end, 0));
+  }
+}

@@ -1,0 +1,23 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import { field, looksLikeEvent } from "./event-shape.ts";
+
+export type WrappedStream = { input: Json | undefined; events: Json[] } | { sse: string };
+
+/** The streams in a document such as `{ events, input }` or a map of named streams, if it is one. */
+export function wrappedStreams(document: Json | undefined, levels = 2): WrappedStream[] {
+  if (Array.isArray(document)) {
+    const events = document.flat();
+    if (events.some(looksLikeEvent)) return [{ input: undefined, events }];
+    return document.flatMap((item) => (isJsonObject(item) ? wrappedStreams(item, levels) : []));
+  }
+  if (!isJsonObject(document) || typeof document.type === "string" || levels === 0) return [];
+  const { chunks, input } = document;
+  if (Array.isArray(chunks) && chunks.some((chunk) => typeof field(chunk, "text") === "string")) {
+    const texts = chunks.map((chunk) => field(chunk, "text"));
+    return [{ sse: texts.filter((text) => typeof text === "string").join("") }];
+  }
+  const events = document.events ?? document.stream;
+  if (Array.isArray(events)) return [{ input, events: events.flat() }];
+  return Object.values(document).flatMap((value) => wrappedStreams(value, levels - 1));
+}
