@@ -1,5 +1,6 @@
 import type { UnreadableData } from "../../protocol/records.ts";
 import { badText } from "./bad-text.ts";
+import { HAR_START, HarReader } from "./har.ts";
 import { JsonFormats } from "./json-formats.ts";
 import { JsonValues } from "./json-values.ts";
 import { MAX_LEADING_LINES } from "./limits.ts";
@@ -18,38 +19,48 @@ const VALUE_TAIL = /["\]}\d]\}\s*$/;
 export class AnyFormat implements LineReader {
   private reader: LineReader | undefined;
   private readonly badBefore: UnreadableData[] = [];
+  /** A line with only a brace: the next one shows whether it opens a HAR. */
+  private brace: { text: string; number: number } | undefined;
 
   constructor(private readonly recording: Recording) {}
 
   line(text: string, number: number, end: LineEnd): void {
-    this.reader ??= this.readerFor(text);
-    if (this.reader) this.reader.line(text, number, end);
+    if (!this.reader && !this.brace && text.trim() === "{") this.brace = { text, number };
+    else if (this.reader || this.choose(text)) this.reader!.line(text, number, end);
     else if (VALUE_TAIL.test(text)) this.badLine(text, number);
     else if (text.trim() && !SSE_LINE.test(text)) this.recording.strayLine(text, number);
   }
 
   part(text: string, number: number): boolean {
-    this.reader ??= this.readerFor(text);
-    return this.reader?.part?.(text, number) ?? false;
+    return (this.reader ?? this.choose(text))?.part?.(text, number) ?? false;
   }
 
   end(): void {
-    (this.reader ?? this.readerFor("{")!).end();
+    (this.reader ?? this.choose("{")!).end();
   }
 
   private badLine(text: string, number: number): void {
-    if (this.badBefore.push(badText(text, number, false)) > MAX_LEADING_LINES)
-      throw notARecording();
+    const count = this.badBefore.push(badText(text, number, false));
+    if (count > MAX_LEADING_LINES) throw notARecording();
   }
 
-  private readerFor(line: string): LineReader | undefined {
+  private choose(line: string): LineReader | undefined {
+    const { brace } = this;
+    if (line.trim() === "") return undefined;
+    this.reader = this.readerFor(brace ? `{${line}` : line);
+    if (brace) this.reader!.line(brace.text, brace.number, "lf");
+    return this.reader;
+  }
+
+  private readerFor(start: string): LineReader | undefined {
     const { recording, badBefore } = this;
-    const isList = LIST_START.test(line);
-    if (isList || OBJECT_START.test(line)) {
+    if (HAR_START.test(start)) return new HarReader(recording);
+    const isList = LIST_START.test(start);
+    if (isList || OBJECT_START.test(start)) {
       return new JsonValues(new JsonFormats(recording, badBefore), isList);
     }
     // A comment does not settle it: a line that was cut at a colon looks like one.
-    if (!SSE_LINE.exec(line)?.[1]) return undefined;
+    if (!SSE_LINE.exec(start)?.[1]) return undefined;
     const events = new PlainEvents(recording);
     for (const data of badBefore) events.bad(data);
     return new SseReader(events);

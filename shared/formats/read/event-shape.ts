@@ -25,6 +25,12 @@ export function looksLikeEvent(value: Json | undefined): boolean {
 /** The same for text that does not parse, or has not been parsed. */
 export const mentionsEvent = (text: string) => /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")/.test(text);
 
+/** Stricter, for picking streams out of all of a page's traffic. */
+export const namesProtocolEvent = (text: string) =>
+  /"type\\?":\s*\\?"(RUN_(STARTED|FINISHED|ERROR)|TEXT_MESSAGE_|TOOL_CALL_|STATE_(SNAP|DELTA))/.test(
+    text,
+  );
+
 export function threadOf(value: Json | undefined): string | undefined {
   const thread =
     field(value, "threadId") ??

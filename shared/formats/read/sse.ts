@@ -1,4 +1,3 @@
-import type { Json } from "../../protocol/json.ts";
 import { onOneLine, tryParse } from "../json-text.ts";
 import { badText } from "./bad-text.ts";
 import { timeOf } from "./event-shape.ts";
@@ -19,6 +18,8 @@ export interface SseListener {
   /** A line that is no SSE field. Clients skip it. */
   stray(text: string, line: number): void;
   crlf(): void;
+  /** For a stream inside a JSON string: the line of the file that stands for all of its own. */
+  fileLine?: number;
 }
 
 /** Reads server-sent events by line, as a general parser could not say where a bad frame stands. */
@@ -51,7 +52,7 @@ export class SseReader implements LineReader {
     if (this.dataLines === 1 && text.startsWith("{")) this.splitUnseparated(text);
     if (this.dataLines++ === 0) {
       this.data = text;
-      this.firstLine = number;
+      this.firstLine = this.listener.fileLine ?? number;
     } else {
       this.data += "\n" + text;
       checkPieceSize(this.data!.length, this.firstLine);
@@ -66,22 +67,22 @@ export class SseReader implements LineReader {
       this.listener.entry(unreadableEntry({ reason: "syntax", ...found }, timeOf(value)));
     }
     this.reportedUnseparated = true;
-    this.dispatch(false, value);
+    this.dispatch(false);
   }
 
-  private dispatch(atEnd: boolean, parsed?: Json): void {
+  private dispatch(atEnd: boolean): void {
     const text = this.data;
     if (text === undefined) return;
     this.data = undefined;
     this.dataLines = 0;
-    const data = parsed ?? tryParse(text);
-    if (data === undefined) {
-      const cutOff = atEnd && /^\s*([{"]|$)/.test(text);
-      this.listener.entry(unreadableEntry(badText(text, this.firstLine, cutOff), 0));
-    } else {
-      this.listener.entry({ kind: "event", json: onOneLine(text), data, time: timeOf(data) });
-    }
+    this.listener.entry(frameEntry(text, this.firstLine, atEnd));
   }
+}
+
+export function frameEntry(text: string, line: number | undefined, atEnd: boolean): Entry {
+  const data = tryParse(text);
+  if (data !== undefined) return { kind: "event", json: onOneLine(text), data, time: timeOf(data) };
+  return unreadableEntry(badText(text, line, atEnd && /^\s*([{"]|$)/.test(text)), 0);
 }
 
 /** Reads a body that is already in memory, in steps. */
