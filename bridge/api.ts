@@ -1,0 +1,59 @@
+import type { Link } from "../shared/protocol/link.ts";
+
+export type { Link, LinkListener } from "../shared/protocol/link.ts";
+
+export interface InspectorOptions {
+  /** The name that viewers show. Calls with the same name and `url` share one session. */
+  app?: string;
+  /** The hub's address, such as `ws://192.168.1.20:8398`. By default the bridge finds it. */
+  url?: string;
+  /** The key that `agui-inspector serve --host` prints, for apps on the network. */
+  key?: string;
+  /** Other ways to a viewer. They replace the hub unless `url` is given too. */
+  link?: Link | Link[];
+}
+
+export interface EngineLike {
+  consume(event: never): unknown;
+  subscribe(listener: never): unknown;
+}
+
+export interface ClientLike {
+  subscribe(listener: never): unknown;
+}
+
+export interface AgentLike {
+  messages: unknown[];
+  state: unknown;
+  run(input: never): unknown;
+  subscribe(subscriber: never): unknown;
+}
+
+export interface AgentOptions<Agent extends AgentLike = AgentLike> {
+  /** Shows the given conversation, in a UI that does not follow `setMessages` and `setState`. */
+  restore?(shown: { messages: Agent["messages"]; state: Agent["state"] }): void;
+}
+
+export interface ActionsOptions {
+  /** Lets a viewer call these actions. */
+  callable?: boolean;
+  /** Milliseconds after which the native side gives up on an action; 10,000 by default. */
+  timeout?: number;
+}
+
+export interface Inspector {
+  /** Returns a stand-in for the factory's engine. The factory is called again to show the past. */
+  engine<Engine extends EngineLike>(create: () => Engine): Engine;
+  /** Taps an agent of `@ag-ui/client`, and its clones. Returns the agent. */
+  agent<Agent extends AgentLike>(agent: Agent, options?: AgentOptions<Agent>): Agent;
+  /** Taps the `send` and `subscribe` of an engine's client. Returns the client. */
+  client<Client extends ClientLike>(client: Client): Client;
+  /** Returns action handlers that record their runs and are muted while the app shows the past. */
+  handlers<Handlers extends object>(handlers: Handlers): Handlers;
+  /** Returns Siri and AppFunctions handlers that record their calls. */
+  actions<Actions extends object>(actions: Actions, options?: ActionsOptions): Actions;
+  /** Resolves to true once everything recorded is acknowledged, or to false after 10 seconds. */
+  flush(): Promise<boolean>;
+  /** Returns the app to the present, stops recording and disconnects. */
+  close(): void;
+}

@@ -1,0 +1,10 @@
+import type { Inspector, InspectorOptions } from "../api.ts";
+import { webHost } from "../hosts/web.ts";
+import { openInspector } from "../inspector.ts";
+
+export type * from "../api.ts";
+
+/** Starts recording, in a production build too. */
+export function createInspector(options?: InspectorOptions): Inspector {
+  return openInspector(webHost, options);
+}

@@ -1,0 +1,17 @@
+import type { Socket } from "../../shared/protocol/socket-link.ts";
+
+/** What differs between the places where an app runs. */
+export interface Host {
+  platform(): "web" | "node" | "react-native";
+  /** Where the hub may be, in the order to try. */
+  machines(): string[];
+  connect(url: string): Socket;
+  /** Calls back when the app is about to go. Returns the function that cancels this. */
+  beforeExit?(callback: () => void): () => void;
+}
+
+/** The IP address in a URL. The hub answers to no other name, and a name may be anyone's server. */
+export function addressIn(url: string | undefined): string[] {
+  const address = /^https?:\/\/(\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(?:[:/]|$)/i.exec(url ?? "")?.[1];
+  return address && address !== "127.0.0.1" && address !== "[::1]" ? [address] : [];
+}

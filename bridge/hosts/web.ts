@@ -1,0 +1,15 @@
+import { addressIn } from "./host.ts";
+import type { Host } from "./host.ts";
+
+export const webHost: Host = {
+  platform() {
+    if (globalThis.navigator?.product === "ReactNative") return "react-native";
+    return globalThis.location ? "web" : "node";
+  },
+  machines: () => ["localhost", ...addressIn(globalThis.location?.href)],
+  connect: (url) => new WebSocket(url),
+  beforeExit(callback) {
+    globalThis.addEventListener?.("pagehide", callback);
+    return () => globalThis.removeEventListener?.("pagehide", callback);
+  },
+};

@@ -1,0 +1,14 @@
+import type { Inspector } from "./api.ts";
+
+const same = <Value>(value: Value) => value;
+
+/** The inspector of a production build. */
+export const inert: Inspector = {
+  engine: (create) => create(),
+  agent: same,
+  client: same,
+  handlers: same,
+  actions: same,
+  flush: () => Promise.resolve(true),
+  close() {},
+};

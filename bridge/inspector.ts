@@ -1,0 +1,56 @@
+import type { Inspector, InspectorOptions } from "./api.ts";
+import { attempt } from "./attempt.ts";
+import type { Host } from "./hosts/host.ts";
+import { inert } from "./inert.ts";
+import type { Engine } from "./replay/engine-travel.ts";
+import { Session } from "./session.ts";
+import { actionsTap } from "./taps/actions.ts";
+import { tapAgent } from "./taps/agent.ts";
+import { tapClient } from "./taps/client.ts";
+import { tapEngine } from "./taps/engine.ts";
+import { tapHandlers } from "./taps/handlers.ts";
+import { Wiring } from "./taps/wiring.ts";
+
+type Registry = Map<string, { session: Session; inspector: Inspector }>;
+
+/** Sessions are kept on the global object, which is what a hot reload leaves alone. */
+export function openInspector(host: Host, options: InspectorOptions = {}): Inspector {
+  const open = () => {
+    const shared = globalThis as unknown as Record<symbol, Registry | undefined>;
+    const registry = (shared[Symbol.for("agui-inspector.sessions")] ??= new Map());
+    const app = String(options.app ?? "app");
+    const name = JSON.stringify([app, options.url]);
+    let entry = registry.get(name);
+    if (!entry) {
+      const session = new Session(app, host);
+      entry = { session, inspector: inspectorOf(session, () => registry.delete(name)) };
+      registry.set(name, entry);
+    }
+    entry.session.connect(options);
+    return entry.inspector;
+  };
+  return attempt(open) ?? inert;
+}
+
+/** Whatever cannot be tapped is handed back as it is. */
+export function inspectorOf(session: Session, onClose?: () => void): Inspector {
+  const wiring = new Wiring(session);
+  const tapActions = actionsTap(session);
+  const tapped = <Value>(value: Value, tap: () => unknown) =>
+    ((session.closed ? undefined : attempt(tap)) ?? value) as Value;
+  return {
+    engine(create) {
+      const engine = create();
+      return tapped(engine, () => tapEngine(wiring, engine as Engine, create as () => Engine));
+    },
+    agent: (agent, options) => tapped(agent, () => tapAgent(session, agent, options)),
+    client: (client) => tapped(client, () => tapClient(wiring, client)),
+    handlers: (handlers) => tapped(handlers, () => tapHandlers(wiring, handlers)),
+    actions: (actions, options) => tapped(actions, () => tapActions(actions, options)),
+    flush: () => session.flush(),
+    close() {
+      if (!session.closed) onClose?.();
+      attempt(() => session.close());
+    },
+  };
+}

@@ -1,0 +1,178 @@
+import { backgroundTimer } from "../../shared/protocol/background-timer.ts";
+import type { Timer } from "../../shared/protocol/background-timer.ts";
+import { Batch } from "../../shared/protocol/batch.ts";
+import type { Link } from "../../shared/protocol/link.ts";
+import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
+import type { ProviderMessage, ReceiverMessage } from "../../shared/protocol/messages.ts";
+import { PROBE_INTERVAL, SendWindow } from "../../shared/protocol/send-window.ts";
+import { attempt } from "../attempt.ts";
+import type { Session } from "../session.ts";
+
+/** Unanswered probes after which a receiver counts as gone. Ticks stop in a debugger; time doesn't. */
+const PATIENCE = 5;
+
+/** A receiver that has gone is probed once in this many ticks. */
+const SLOW_PROBE = 15;
+
+/** How long to stay away from a hub that has refused the app, in milliseconds. */
+const REFUSAL_DELAY = 30_000;
+
+/** Frames sent in one go, so that a long queue never blocks the app. */
+const BURST = 8;
+
+/** What only the hub is told. */
+export interface Credentials {
+  secret: string;
+  key?: string;
+}
+
+/** The session as one link's receiver sees it. */
+export class Connection {
+  acked = 0;
+  /** Present while the receiver follows the session. */
+  window: SendWindow | undefined;
+  private isOpen = false;
+  private sending = false;
+  private silentTicks = 0;
+  private probeTimer: Timer | undefined;
+  private retryTimer: Timer | undefined;
+  private stopLink: (() => void) | undefined;
+  private started = false;
+  private readonly refusals = new Set<string>();
+
+  constructor(
+    private readonly session: Session,
+    readonly link: Link,
+    readonly credentials?: Credentials,
+  ) {}
+
+  start(): void {
+    if (this.started) return;
+    this.started = true;
+    this.stopLink = attempt(() =>
+      this.link.listen({
+        open: () => {
+          this.reset();
+          this.isOpen = true;
+          this.introduce();
+        },
+        frame: (text) => attempt(() => this.receive(JSON.parse(text))),
+        close: () => this.reset(),
+      }),
+    );
+  }
+
+  stop(): void {
+    clearTimeout(this.retryTimer);
+    this.reset();
+    attempt(() => this.stopLink?.());
+    this.stopLink = undefined;
+  }
+
+  send(message: ProviderMessage): void {
+    this.sendFrame(JSON.stringify(message));
+  }
+
+  reply(id: number, error?: string): void {
+    this.sendRecords();
+    this.send({ type: "reply", id, error });
+    this.keepProbing();
+  }
+
+  sendRecords(): void {
+    // A link within one process may answer before `send` returns.
+    if (this.sending) return;
+    this.sending = true;
+    const { log, header } = this.session;
+    for (let frames = 0; this.window?.open && this.window.sent < log.lastSeq; frames++) {
+      if (frames === BURST) {
+        this.session.sendSoon();
+        break;
+      }
+      const batch = new Batch(header.id, this.window.sent + 1);
+      let record = log.after(batch.through);
+      const lost = record?.kind === "gap";
+      for (; record && !batch.full; record = log.after(batch.through)) batch.add(record);
+      const frame = batch.frame();
+      this.window.didSend(batch.through, frame.length);
+      this.sendFrame(frame);
+      if (lost) this.session.restate();
+    }
+    this.sending = false;
+    this.keepProbing();
+  }
+
+  private sendFrame(frame: string): void {
+    if (this.isOpen) attempt(() => this.link.send(frame));
+  }
+
+  private introduce(): void {
+    const sessions = [this.session.info()];
+    this.send({ type: "sessions", wire: WIRE_VERSION, sessions, ...this.credentials });
+  }
+
+  private receive(message: ReceiverMessage): void {
+    const { session } = this;
+    if (!this.isOpen) return;
+    this.silentTicks = 0;
+    if (message.type === "list") return this.introduce();
+    if (message.type === "refused") return this.refused(message.code, message.message);
+    if (message.session !== session.header.id) return;
+    if (message.type === "command") {
+      if (message.command.name) session.commands.add(message, this);
+      return;
+    }
+    if (message.type === "unfollow") this.window = undefined;
+    else if (message.type === "ack" && isCount(message.seq)) this.window?.ack(message.seq);
+    else if (message.type === "follow" && isCount(message.after)) {
+      this.window = new SendWindow(Math.min(message.after, session.log.lastSeq));
+    }
+    this.acked = this.window?.acked ?? this.acked;
+    // An acknowledgement must not cut short the wait that fills a batch.
+    if (message.type === "follow" || !session.sendPlanned) this.sendRecords();
+    session.acknowledged();
+  }
+
+  private refused(code: string, message: string): void {
+    if (!this.refusals.has(code)) attempt(() => console.warn("%s", `agui-inspector: ${message}`));
+    this.refusals.add(code);
+    if (!this.credentials) return;
+    this.stop();
+    this.retryTimer = backgroundTimer(() => {
+      this.started = false;
+      this.start();
+    }, REFUSAL_DELAY);
+  }
+
+  private get awaitsAnswer(): boolean {
+    const { window } = this;
+    return (!!window && window.acked < window.sent) || this.session.commands.isDriving(this);
+  }
+
+  private keepProbing(): void {
+    if (this.probeTimer !== undefined || !this.awaitsAnswer) return;
+    this.probeTimer = backgroundTimer(() => {
+      this.probeTimer = undefined;
+      if (!this.awaitsAnswer) return;
+      const silent = this.silentTicks++;
+      if (silent >= PATIENCE) this.session.commands.release(this);
+      if (silent < PATIENCE || silent % SLOW_PROBE === 0) {
+        this.sendFrame(new Batch(this.session.header.id, (this.window?.sent ?? 0) + 1).frame());
+      }
+      this.keepProbing();
+    }, PROBE_INTERVAL);
+  }
+
+  private reset(): void {
+    clearTimeout(this.probeTimer);
+    this.window = this.probeTimer = undefined;
+    this.isOpen = false;
+    this.silentTicks = 0;
+    this.session.commands.release(this);
+    this.session.acknowledged();
+  }
+}
+
+function isCount(value: number): boolean {
+  return Number.isInteger(value) && value >= 0;
+}

@@ -1,0 +1,69 @@
+import { MAX_RECORD_CHARS } from "../../shared/protocol/limits.ts";
+import type { DataOf, RecordKind } from "../../shared/protocol/records.ts";
+import type { Driver } from "../replay/driver.ts";
+import type { Session } from "../session.ts";
+import { serialise } from "./serialise.ts";
+import { StateWatcher } from "./state-watcher.ts";
+
+const EXCERPT_CHARS = 4096;
+
+/** One engine, agent or set of actions. It gets its id when it is first used. */
+export class Source {
+  id = "";
+  /** Whether the session lists it for viewers. */
+  listed = false;
+  begun = false;
+  lastSeq = 0;
+  driver: Driver | undefined;
+  readonly state: StateWatcher;
+
+  constructor(
+    public session: Session,
+    readonly kind: "engine" | "agent" | "actions",
+    readState: () => unknown = () => undefined,
+  ) {
+    this.state = new StateWatcher(this, readState);
+  }
+
+  /** Returns the record's seq, or 0 once the inspector is closed. */
+  record<Kind extends RecordKind>(
+    kind: Kind,
+    data: Kind extends "event" | "request" | "call" ? unknown : DataOf<Kind>,
+  ): number {
+    return this.session.closed ? 0 : this.recordJson(kind, serialise(data));
+  }
+
+  recordJson(kind: RecordKind, json: string): number {
+    this.begin();
+    if (json.length > MAX_RECORD_CHARS) {
+      return this.record("unreadable", {
+        reason: "too-large",
+        message: `This ${kind} has ${json.length} characters; the limit is ${MAX_RECORD_CHARS}.`,
+        text: json.slice(0, EXCERPT_CHARS),
+      });
+    }
+    return (this.lastSeq = this.session.append(this.id, kind, json));
+  }
+
+  /** What the app held before anything happened is the source's first record. */
+  begin(): void {
+    this.list();
+    if (this.begun) return;
+    this.begun = true;
+    this.state.compare();
+  }
+
+  list(): void {
+    if (!this.listed) this.session.list(this);
+  }
+
+  /** An agent can outlive the inspector that tapped it. */
+  moveTo(session: Session): void {
+    if (session === this.session) return;
+    this.driver?.live?.();
+    this.session = session;
+    this.id = "";
+    this.listed = this.begun = false;
+    this.state.startOver();
+  }
+}

@@ -1,0 +1,150 @@
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { Client, Engine, event, render, run, screenOf, token } from "../test-support/engines.ts";
+import { inMemory, overSocket } from "../test-support/receiver.ts";
+
+function chat(inspector, manner = {}, wiring = "renderer") {
+  const create = vi.fn(() => new Engine(manner));
+  const engine = inspector?.engine(create) ?? create();
+  const client = inspector?.client(new Client()) ?? new Client();
+  const visited: string[] = [];
+  const handlers = { NAVIGATE: ({ screen }) => void visited.push(screen) };
+  if (wiring === "direct") client.subscribe(engine.consume);
+  else render(client, engine, inspector?.handlers(handlers) ?? handlers);
+  return { create, engine, client, visited, screen: screenOf(engine) };
+}
+
+test("the app follows the scrubber both ways, and catches up afterwards", async () => {
+  const { inspector, receiver, flush } = await overSocket();
+  const { client, screen, visited, create } = chat(inspector);
+  const events = [event("NAVIGATE", { screen: "home" }), ...run("a", "b", "c")];
+  client.emit(...events);
+  await flush();
+
+  const { renders } = screen;
+  await receiver.rewindEngine(events.slice(0, 4));
+  expect(screen).toMatchObject({ text: "a", renders: renders + 1, state: { toolCalls: [] } });
+  await receiver.command("engine-1", { name: "feed", keep: 4, events: events.slice(4) });
+  await receiver.command("engine-1", { name: "rewind", at: 9, past: { count: 5 } });
+  expect(screen.text).toBe("ab");
+  expect(create).toHaveBeenCalledTimes(2);
+
+  client.emit(token("d"), event("NAVIGATE", { screen: "cart" }));
+  await expect.poll(() => receiver.info.sources[0]).toMatchObject({ rewoundTo: 9, held: 2 });
+  await receiver.rewindEngine([]);
+  expect(screen.state).toEqual({ messages: [], toolCalls: [], status: "idle" });
+  expect(visited).toEqual(["home"]);
+
+  await receiver.live("engine-1");
+  expect(screen.text).toBe("abcd");
+  expect(visited).toEqual(["home", "cart"]);
+  expect(receiver.info.sources[0].rewoundTo).toBeUndefined();
+  expect(receiver.data("event")).toHaveLength(events.length + 2);
+  expect(receiver.data("mark").map(({ type }) => type)).toEqual(["rewind", "live"]);
+});
+
+test("of seeks that pile up only the latest is shown", async () => {
+  const { inspector, receiver } = inMemory();
+  const { screen } = chat(inspector);
+  const seeks = ["a", "b", "c"].map((text) => receiver.rewindEngine(run(text)));
+  expect(await Promise.all(seeks)).toEqual([undefined, undefined, undefined]);
+  expect(screen).toMatchObject({ text: "c", renders: 1 });
+});
+
+test("losing the viewer returns the app to the present", async () => {
+  const { hub, inspector, receiver, flush } = await overSocket();
+  const { client, screen } = chat(inspector);
+  client.emit(...run("a"));
+  await flush();
+  await receiver.rewindEngine([]);
+  client.emit(token("b"));
+  hub.dropSockets();
+  await expect.poll(() => screen.text).toBe("ab");
+});
+
+test("a message sent from the past goes on from there, without the run that was held", async () => {
+  const { inspector, receiver, flush } = inMemory();
+  const { client, engine, screen } = chat(inspector, { tellsAtOnce: true });
+  client.emit(...run("one"), ...run("two").slice(0, -1));
+  await receiver.rewindEngine(run("one"));
+  client.emit(token("held"));
+
+  engine.consume(event("TEXT_MESSAGE_START"));
+  engine.consume(token("mine"));
+  client.send("mine");
+  client.emit(token("late"), event("RUN_FINISHED"), ...run("three"));
+  await flush();
+  expect(screen.text).toBe("one|mine|three");
+  expect(receiver.appState()).toEqual(screen.state);
+  expect(receiver.data("mark").at(-1)).toEqual({ type: "branch", at: 4 });
+});
+
+test("a component that mounts during the past is shown the past", async () => {
+  const { inspector, receiver } = inMemory();
+  const { client, engine } = chat(inspector, { tellsAtOnce: true });
+  client.emit(...run("now"));
+  await receiver.rewindEngine(run("then"));
+  const late = screenOf(engine);
+  expect(late.text).toBe("then");
+  inspector.close();
+  expect(late.text).toBe("now");
+});
+
+test("what cannot be done is refused with the reason, and the app runs on", async () => {
+  const { inspector, receiver } = inMemory();
+  const only = new Engine();
+  const engine = inspector.engine(() => only);
+  const screen = screenOf(engine);
+  const rewind = { name: "rewind", at: 1, past: { count: 3 } };
+  expect(await receiver.command("engine-1", rewind)).toMatch(/fed 0 events/);
+  expect(await receiver.command("engine-9", rewind)).toMatch(/no longer has engine-9/);
+  expect(await receiver.rewindEngine(run("x"))).toMatch(/same engine/);
+  expect(receiver.info.sources[0].cannotDrive).toMatch(/same engine/);
+  run("a").forEach(engine.consume);
+  expect(screen.text).toBe("a");
+});
+
+test("after any live events, rewinds and returns, the app holds what an untapped twin holds", async () => {
+  const step = fc.oneof(
+    fc.constantFrom(...run("a", "b"), event("NAVIGATE", { screen: "cart" }), event("CHART")),
+    fc.nat(20),
+    fc.constant("live"),
+  );
+  const manner = fc.record({
+    mutates: fc.boolean(),
+    tellsAtOnce: fc.boolean(),
+    late: fc.boolean(),
+  });
+  const wiring = fc.constantFrom("direct", "renderer");
+  await fc.assert(
+    fc.asyncProperty(
+      manner,
+      wiring,
+      fc.array(step, { size: "medium", maxLength: 25 }),
+      async (how, wired, steps) => {
+        const { inspector, receiver, flush } = inMemory();
+        const app = chat(inspector, how, wired);
+        const twin = chat(undefined, how, wired);
+        const events: unknown[] = [];
+        for (const next of steps) {
+          if (next === "live") await receiver.live("engine-1");
+          else if (typeof next === "number") {
+            const past = events.filter((one: any) => one.type !== "NAVIGATE").slice(0, next);
+            const then = chat(undefined, how, wired);
+            then.client.emit(...past);
+            await receiver.rewindEngine(past);
+            expect(app.screen.state).toEqual(then.screen.state);
+          } else {
+            events.push(next);
+            for (const { client } of [app, twin]) await client.emit(next);
+          }
+        }
+        await receiver.live("engine-1");
+        await flush();
+        expect(app.screen.state).toEqual(twin.screen.state);
+        expect(app.visited).toEqual(twin.visited);
+        expect(receiver.data("event")).toEqual(events);
+      },
+    ),
+  );
+});

@@ -1,0 +1,224 @@
+import { backgroundTimer } from "../shared/protocol/background-timer.ts";
+import type { SessionInfo } from "../shared/protocol/messages.ts";
+import type { RecordKind } from "../shared/protocol/records.ts";
+import type { SessionHeader } from "../shared/protocol/session-header.ts";
+import type { InspectorOptions } from "./api.ts";
+import { attempt } from "./attempt.ts";
+import type { Host } from "./hosts/host.ts";
+import { Connection } from "./links/connection.ts";
+import { hubLink } from "./links/hub-link.ts";
+import { Log } from "./recording/log.ts";
+import { Recent } from "./recording/recent.ts";
+import type { Source } from "./recording/source.ts";
+import { Commands } from "./replay/commands.ts";
+
+// All in milliseconds.
+const BATCH_DELAY = 20;
+const ANNOUNCE_DELAY = 100;
+const WAKE_INTERVAL = 1000;
+const FLUSH_TIMEOUT = 10_000;
+
+/** One load of an app: its log, its sources, and the links that carry them to viewers. */
+export class Session {
+  readonly header: SessionHeader;
+  readonly commands = new Commands(this);
+  closed = false;
+  /** True while a scratch engine is being fed. */
+  replaying = false;
+  /** When the app's state may next be compared without slowing the app. */
+  nextComparison = 0;
+  sendPlanned = false;
+  private connections: Connection[] = [];
+  private readonly listed = new Recent<Source>();
+  private readonly counts = { engine: 0, agent: 0, actions: 0 };
+  private readonly flushes = new Set<() => void>();
+  private started: boolean;
+  private sendDue = 0;
+  private wokenAt = 0;
+  private announcePlanned = false;
+  private announced = "[]";
+  private readonly cancelExit: (() => void) | undefined;
+
+  constructor(
+    app: string,
+    private readonly host: Host,
+    readonly log = new Log(),
+  ) {
+    const platform = host.platform();
+    this.header = { id: randomHex(6), app: app.slice(0, 500), startedAt: Date.now(), platform };
+    // A server that only renders the app records nothing, and must not show up as a session.
+    this.started = platform !== "node";
+    this.cancelExit = host.beforeExit?.(() => this.sendEverything());
+  }
+
+  /** A hot reload makes its links anew; they take the place of the earlier ones. */
+  connect({ url, key, link }: InspectorOptions): void {
+    const links = link ? [link].flat() : [];
+    if (links.length > 0) {
+      const stale = this.connections.filter((old) => !old.credentials && !links.includes(old.link));
+      this.connections = this.connections.filter((old) => !stale.includes(old));
+      for (const old of stale) old.stop();
+    }
+    for (const added of links) {
+      if (this.connections.some((old) => old.link === added)) continue;
+      this.connections.push(new Connection(this, added));
+    }
+    const credentials = this.connections.find((old) => old.credentials)?.credentials;
+    if (credentials) credentials.key = key ?? credentials.key;
+    else if (url || links.length === 0) {
+      const hub = hubLink(this.host, url);
+      this.connections.push(new Connection(this, hub, { secret: randomHex(16), key }));
+    }
+    if (this.started || links.length > 0) this.start();
+  }
+
+  start(): void {
+    this.started = true;
+    if (!this.closed) for (const connection of this.connections) connection.start();
+  }
+
+  append(source: string, kind: RecordKind, json: string): number {
+    if (this.closed) return 0;
+    const now = Date.now();
+    const seq = this.log.append(now, source, kind, json);
+    if (!this.started) this.start();
+    // Timers run late in a hidden tab and not at all in a background launch, so they are not enough.
+    if (kind === "end" || kind === "call") void Promise.resolve().then(() => this.send());
+    if (!this.sendPlanned) this.sendSoon();
+    else if (now >= this.sendDue) this.send();
+    return seq;
+  }
+
+  sendSoon(): void {
+    if (this.sendPlanned) return;
+    this.sendPlanned = true;
+    this.sendDue = Date.now() + BATCH_DELAY;
+    backgroundTimer(() => {
+      this.sendPlanned = false;
+      this.send();
+    }, BATCH_DELAY);
+  }
+
+  /** Asks closed links to try again now, as when a run starts. */
+  wake(): void {
+    if (Math.abs(Date.now() - this.wokenAt) >= WAKE_INTERVAL) this.wakeLinks();
+  }
+
+  list(source: Source): void {
+    if (this.closed) return;
+    source.id ||= `${source.kind}-${++this.counts[source.kind]}`;
+    source.listed = true;
+    const displaced = this.listed.add(source);
+    if (displaced) {
+      displaced.listed = false;
+      displaced.driver?.live?.();
+      // It will miss any `restate` from now on.
+      displaced.state.startOver();
+    }
+    this.sourcesChanged();
+  }
+
+  sources(): Source[] {
+    return this.listed.all().filter((source) => source.session === this);
+  }
+
+  info(): SessionInfo {
+    const sources = this.sources().map(({ id, driver }) => ({
+      id,
+      ...attempt(() => driver?.describe()),
+    }));
+    return { header: this.header, lastSeq: this.log.lastSeq, live: true, sources };
+  }
+
+  sourcesChanged(): void {
+    if (this.announcePlanned || !this.started) return;
+    this.announcePlanned = true;
+    backgroundTimer(() => {
+      this.announcePlanned = false;
+      this.announceSources();
+    }, ANNOUNCE_DELAY);
+  }
+
+  announceSources(): void {
+    const session = this.info();
+    const sources = JSON.stringify(session.sources);
+    if (sources === this.announced) return;
+    this.announced = sources;
+    for (const connection of this.connections) connection.send({ type: "session", session });
+  }
+
+  /** Records each source's whole state, for a receiver that has missed some of its patches. */
+  restate(): void {
+    for (const { state, begun } of this.sources()) {
+      state.startOver();
+      if (begun) state.compare();
+    }
+  }
+
+  flush(): Promise<boolean> {
+    this.sendEverything();
+    const { lastSeq } = this.log;
+    return new Promise((resolve) => {
+      let waited = 0;
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const check = () => {
+        const has = ({ acked }: Connection) => acked >= lastSeq;
+        const followers = this.connections.filter(({ window }) => window);
+        const done = lastSeq === 0 || (this.connections.some(has) && followers.every(has));
+        if (!done && !this.closed && waited < FLUSH_TIMEOUT) return;
+        clearTimeout(timer);
+        this.flushes.delete(check);
+        resolve(done);
+      };
+      const wait = () => {
+        // The one timer that keeps Node alive.
+        timer = setTimeout(() => {
+          waited += WAKE_INTERVAL;
+          wait();
+        }, WAKE_INTERVAL);
+        check();
+        if (this.flushes.has(check)) this.wakeLinks();
+      };
+      this.flushes.add(check);
+      wait();
+    });
+  }
+
+  acknowledged(): void {
+    this.flushes.forEach((check) => check());
+  }
+
+  close(): void {
+    if (this.closed) return;
+    for (const source of this.sources()) source.driver?.live?.();
+    this.sendEverything();
+    this.closed = true;
+    for (const connection of this.connections) connection.stop();
+    this.cancelExit?.();
+    this.log.clear();
+  }
+
+  private wakeLinks(): void {
+    this.wokenAt = Date.now();
+    for (const { link } of this.connections) attempt(() => link.wake?.());
+  }
+
+  private sendEverything(): void {
+    for (const { state, begun } of this.sources()) if (begun) state.compare();
+    this.announceSources();
+    this.send();
+  }
+
+  private send(): void {
+    this.sendDue = Date.now() + BATCH_DELAY;
+    for (const connection of this.connections) connection.sendRecords();
+  }
+}
+
+function randomHex(length: number): string {
+  // Hermes has no crypto.
+  const bytes =
+    globalThis.crypto?.getRandomValues?.(new Uint8Array(length)) ??
+    new Uint8Array(length).map(() => Math.random() * 256);
+  return Array.from(bytes, (byte) => (256 + byte).toString(16).slice(1)).join("");
+}

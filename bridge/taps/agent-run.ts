@@ -1,0 +1,184 @@
+import type { EndData } from "../../shared/protocol/records.ts";
+import { messageOf } from "../attempt.ts";
+import { read, serialise } from "../recording/serialise.ts";
+import type { AgentTravel } from "../replay/agent-travel.ts";
+import { typeOf } from "./channel.ts";
+import { observableLike } from "./official-agent.ts";
+import type { Conversation, Observable } from "./official-agent.ts";
+import { ResponseTail, UNREAD_CHARS } from "./response-tail.ts";
+
+/** One request and its events. */
+export interface Stream {
+  input: unknown;
+  tail: ResponseTail;
+  hasEvents?: boolean;
+  aborted?: boolean;
+  /** How the transport ended it. The client may yet fail on what it has been given. */
+  outcome?: EndData;
+}
+
+/**
+ * One `runAgent` or `connectAgent`, from the transport to the reducer. A middleware may open
+ * several streams in it. Without `input` it is a bare call of `run`, which has no reducer.
+ */
+export class AgentRun {
+  stream: Stream | undefined;
+  /** Given up for a branch: nothing more of it is recorded or applied. */
+  abandoned = false;
+  failure: EndData | undefined;
+  /** The event that is passing through the client right now, and those not yet at the reducer. */
+  private passing = 0;
+  private delayed: number[] = [];
+  /** For each event in the reducer's queue, the record that it came from. */
+  private causes: number[] = [];
+  private nextCause = 0;
+  private applying = 0;
+  private firstUnreported = 0;
+
+  constructor(
+    private readonly travel: AgentTravel,
+    readonly input?: object,
+  ) {}
+
+  open(input: unknown, json = serialise(input), tail = new ResponseTail()): Stream {
+    const { source } = this.travel;
+    this.end();
+    source.begin();
+    source.state.compare();
+    source.recordJson("request", json);
+    source.session.wake();
+    source.session.sourcesChanged();
+    return (this.stream = { input, tail });
+  }
+
+  /** Records the transport's events as they were sent, and passes them through the gate. */
+  tapStream(stream: Stream, events: Observable): Observable {
+    const { source, gate } = this.travel;
+    return observableLike(events, (observer) => {
+      const deliver = (event: unknown, seq: number) => {
+        if (this.abandoned) return;
+        if (this.input) this.delayed.push(seq);
+        this.passing = seq;
+        observer.next(event);
+        this.passing = 0;
+      };
+      const finish = (outcome: EndData, tell: () => void) => {
+        stream.outcome = outcome;
+        gate.pass(() => (this.abandoned ? observer.complete() : tell()), undefined);
+      };
+      const subscription = stream.tail.watching(this.travel.agent, () =>
+        events.subscribe({
+          next: (event) => {
+            if (this.abandoned) return;
+            stream.hasEvents = true;
+            stream.aborted = typeOf(event) === "RUN_ERROR" && read(event!, "code") === "abort";
+            if (!stream.aborted) stream.tail.sawEvent();
+            gate.pass(deliver, event, source.record("event", event));
+          },
+          error: (error) => finish(endOf(error, stream.tail), () => observer.error(error)),
+          complete: () => {
+            const unread = stream.hasEvents ? undefined : stream.tail.unread();
+            finish({ reason: "closed", unread }, () => observer.complete());
+          },
+        }),
+      );
+      return () => {
+        subscription.unsubscribe();
+        if (!this.input) this.end();
+      };
+    });
+  }
+
+  /** Notes which record each event in the reducer's queue came from; chunks expand to several. */
+  tapReducerInput(events: Observable): Observable {
+    let cause = 0;
+    return observableLike(events, (observer) =>
+      events.subscribe({
+        next: (event) => {
+          // Behind a middleware that delays events, only their order tells them apart.
+          cause = this.passing || (this.delayed.shift() ?? cause);
+          if (this.passing) this.delayed.length = 0;
+          this.causes.push(cause);
+          observer.next(event);
+        },
+        error: (error) => observer.error(error),
+        complete: () => observer.complete(),
+      }),
+    );
+  }
+
+  /** The reducer takes the next event of its queue. */
+  reducing(cause?: number): void {
+    this.applying = cause ?? this.causes[this.nextCause++] ?? this.applying;
+    this.firstUnreported ||= this.applying;
+    if (this.nextCause >= this.causes.length) this.causes.length = this.nextCause = 0;
+  }
+
+  /** Gates the reducer's writes too: it may still have a backlog when the app is rewound. */
+  tapReducerOutput(changes: Observable<Partial<Conversation>>): Observable {
+    const { travel } = this;
+    const { gate, source } = travel;
+    return observableLike(changes, (observer) =>
+      changes.subscribe({
+        next: (change) => {
+          const report = this.takeReport();
+          const partly = this.causes[this.nextCause] === this.applying;
+          if (travel.rewound && !this.abandoned) travel.reducerWrote(change);
+          gate.pass(() => {
+            if (this.abandoned) return observer.next({});
+            observer.next(change);
+            report();
+            source.state.changed(partly);
+          }, undefined);
+        },
+        error: (error) => gate.pass(() => observer.error(error), undefined),
+        complete: () => gate.pass(() => observer.complete(), undefined),
+      }),
+    );
+  }
+
+  /** Returns the step that tells the state's watcher of the events applied so far. */
+  takeReport(): () => void {
+    const { firstUnreported: first, applying: last } = this;
+    this.firstUnreported = 0;
+    return () => first && this.travel.source.state.applied(first, last);
+  }
+
+  /** The client has finished with the run. */
+  finish(): void {
+    if (this.abandoned) return;
+    this.takeReport()();
+    if (this.failure && !this.stream) this.open(this.input);
+    this.end();
+  }
+
+  abandon(): void {
+    this.end();
+    this.abandoned = true;
+  }
+
+  private end(): void {
+    const { stream, failure } = this;
+    if (!stream) return;
+    this.stream = undefined;
+    const { source } = this.travel;
+    const { outcome } = stream;
+    let end: EndData = outcome ?? { reason: "aborted" };
+    if (failure) end = { ...failure, unread: outcome?.unread ?? failure.unread };
+    else if (stream.aborted) end = { reason: "aborted" };
+    source.state.compare(true);
+    source.record("end", end);
+  }
+}
+
+export function endOf(error: unknown, tail?: ResponseTail): EndData {
+  const message = messageOf(error);
+  const field = (name: string) => (error ? read(error, name) : undefined);
+  if (field("name") === "AbortError") return { reason: "aborted", message };
+  const status = field("status");
+  if (typeof status !== "number") return { reason: "error", message, unread: tail?.unread() };
+  const payload = field("payload") ?? "";
+  const body = typeof payload === "string" ? payload : serialise(payload);
+  const unread = body.slice(0, UNREAD_CHARS) || undefined;
+  return { reason: "http", status, message: message.slice(0, UNREAD_CHARS), unread };
+}

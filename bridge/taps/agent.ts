@@ -1,0 +1,166 @@
+import type { AgentOptions } from "../api.ts";
+import { attempt } from "../attempt.ts";
+import { serialise } from "../recording/serialise.ts";
+import { Source } from "../recording/source.ts";
+import { AgentTravel } from "../replay/agent-travel.ts";
+import type { Session } from "../session.ts";
+import { AgentRun, endOf } from "./agent-run.ts";
+import type { Agent, Conversation, Observable, RunCallback, Subscriber } from "./official-agent.ts";
+import { ResponseTail } from "./response-tail.ts";
+import { alreadyTapped, tapOf, wrapMethod } from "./wrapping.ts";
+import type { Method } from "./wrapping.ts";
+
+export function tapAgent(session: Session, candidate: object, options?: AgentOptions): void {
+  const agent = candidate as Agent;
+  if (!Array.isArray(agent.subscribers)) return;
+  const retap = (next: Session, nextOptions?: AgentOptions) => tap.rejoin(next, nextOptions);
+  if (alreadyTapped(agent, [session, options], retap)) return;
+  const tap = new AgentTap(session, agent);
+  tap.rejoin(session, options);
+}
+
+class AgentTap {
+  private readonly source: Source;
+  private readonly travel: AgentTravel;
+  /** The runs that the client has not finished with, oldest first. */
+  private runs: AgentRun[] = [];
+  private bareRun: AgentRun | undefined;
+  /** Settles once the run that a branch gave up has let go of the agent. */
+  private abandoning: Promise<unknown> | undefined;
+
+  constructor(
+    session: Session,
+    private readonly agent: Agent,
+  ) {
+    this.source = new Source(session, "agent", () => {
+      const { messages, state } = this.travel.present ?? agent;
+      return { messages, state };
+    });
+    this.travel = new AgentTravel(this.source, agent, (other) => this.isOwn(other));
+    // First in line, because an earlier subscriber could hide an event.
+    agent.subscribers.unshift(this.subscriber);
+    this.wrapStreams();
+    this.wrapControls();
+  }
+
+  rejoin(session: Session, options?: AgentOptions): void {
+    this.source.moveTo(session);
+    this.travel.options = options ?? this.travel.options;
+    session.sourcesChanged();
+  }
+
+  /** Its callbacks return nothing, since the client would take a value for a change. */
+  private readonly subscriber: Subscriber = {
+    onRunInitialized: ({ input }) => void this.runs.push(new AgentRun(this.travel, input)),
+    onEvent: (callback) => {
+      const run = this.runOf(callback.input);
+      if (!run || !this.isDelegate(callback)) return run?.reducing();
+      if (!run.stream) run.open(callback.input).outcome = { reason: "closed" };
+      run.reducing(this.source.record("event", callback.event));
+    },
+    onRunFailed: ({ input, error }) => {
+      const run = this.runOf(input);
+      if (run) run.failure = endOf(error);
+    },
+    onRunFinalized: ({ input }) => {
+      const run = this.runOf(input);
+      this.runs = this.runs.filter((other) => other !== run);
+      run?.finish();
+    },
+    onMessagesChanged: (callback) => this.written(callback),
+    onStateChanged: (callback) => this.written(callback),
+  };
+
+  /** By a function, which is the same through a reactive proxy. */
+  private isOwn(subscriber: Subscriber): boolean {
+    return subscriber.onEvent === this.subscriber.onEvent;
+  }
+
+  /** CopilotKit may connect through a second agent, which only borrows the subscribers. */
+  private isDelegate({ agent }: RunCallback): boolean {
+    return agent !== this.agent && tapOf(agent) !== tapOf(this.agent);
+  }
+
+  private runOf(input: unknown): AgentRun | undefined {
+    return this.runs.find((run) => run.input === input);
+  }
+
+  /** The reducer's own writes come with an input, and are seen at its output. */
+  private written({ input }: Partial<RunCallback>): void {
+    if (!this.travel.rewound && !this.runOf(input)) this.source.state.changed();
+  }
+
+  private wrapStreams(): void {
+    const { agent, travel } = this;
+    for (const name of ["run", "connect"]) {
+      wrapMethod(agent, name, (proceed, args) => this.openStream(proceed, args));
+    }
+    wrapMethod(agent, "apply", (apply, [input, events, ...rest]) => {
+      const run = this.runOf(input);
+      if (!run) return apply(input, events, ...rest);
+      // The reducer is about to copy the messages, and this run began in the present.
+      travel.live();
+      const changes = apply(input, run.tapReducerInput(events as Observable), ...rest);
+      return run.tapReducerOutput(changes as Observable<Partial<Conversation>>);
+    });
+  }
+
+  private openStream(proceed: Method, args: unknown[]): unknown {
+    const [input] = args;
+    if (this.source.session.closed) return proceed(...args);
+    const start = (tail: ResponseTail) => tail.watching(this.agent, () => proceed(...args));
+    const current = this.runOf(input) ?? this.runs[this.runs.length - 1];
+    // CopilotKit's `run` calls itself once it knows its runtime.
+    const outer = (current ?? this.bareRun)?.stream;
+    if (outer && outer.input === input && !outer.outcome && !outer.hasEvents)
+      return start(outer.tail);
+
+    const json = serialise(input);
+    const tail = new ResponseTail();
+    const events = start(tail) as Observable;
+    const run = current ?? (this.bareRun = new AgentRun(this.travel));
+    if (run.abandoned) return events;
+    return attempt(() => run.tapStream(run.open(input, json, tail), events)) ?? events;
+  }
+
+  private wrapControls(): void {
+    const { agent, travel, source } = this;
+    wrapMethod(agent, "runAgent", (runAgent, args, self) => {
+      travel.agent = self;
+      if (travel.rewound) attempt(() => this.branch());
+      return this.abandoning ? this.abandoning.then(() => runAgent(...args)) : runAgent(...args);
+    });
+    for (const name of ["connectAgent", "abortRun", "detachActiveRun"]) {
+      wrapMethod(agent, name, (proceed, args) => {
+        // CopilotKit detaches between adding the user's message and running.
+        attempt(() => (travel.hasNewUserMessage() ? this.branch() : travel.live()));
+        return proceed(...args);
+      });
+    }
+    wrapMethod(agent, "subscribe", (subscribe, args) => {
+      source.list();
+      source.session.sourcesChanged();
+      return subscribe(...args);
+    });
+    wrapMethod(agent, "clone", (clone, args) => {
+      const copy = clone(...args) as Agent;
+      attempt(() => {
+        copy.subscribers = copy.subscribers.filter((other) => !this.isOwn(other));
+        // `restore` belongs to the UI of the original, which a clone may not be behind.
+        tapAgent(source.session, copy);
+      });
+      return copy;
+    });
+  }
+
+  private branch(): void {
+    const { agent } = this.travel;
+    const held = this.runs.filter((run) => !run.abandoned);
+    for (const run of held) run.abandon();
+    this.travel.branch();
+    if (held.length === 0) return;
+    agent.abortRun();
+    const done = () => (this.abandoning = undefined);
+    this.abandoning = Promise.resolve(agent.detachActiveRun?.()).then(done, done);
+  }
+}

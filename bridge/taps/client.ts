@@ -1,0 +1,98 @@
+import { attempt } from "../attempt.ts";
+import { ABANDONED } from "./channel.ts";
+import type { Channel } from "./channel.ts";
+import type { ClientEnd, Delivery, Wiring } from "./wiring.ts";
+import { alreadyTapped, wrapMethod } from "./wrapping.ts";
+import type { Method } from "./wrapping.ts";
+
+/** Records what a client sends, and records and gates its events before any listener gets them. */
+export function tapClient(firstWiring: Wiring, client: object): void {
+  let wiring = firstWiring;
+  const end: ClientEnd = { subscribers: 0 };
+  const retap = (next: Wiring) => {
+    if (next === wiring) return;
+    wiring = next;
+    end.channel = undefined;
+    wiring.clients.add(end);
+  };
+  if (alreadyTapped(client, [wiring], retap)) return;
+  wiring.clients.add(end);
+
+  const channelNow = () => end.channel ?? wiring.guess(end);
+  const pair = (channel: Channel) => {
+    end.channel = channel;
+    channel.paired = true;
+  };
+
+  /** One for each listener, so that the client's own way with duplicates holds. */
+  const relays = new WeakMap<Method, Method>();
+  let relayed = false;
+
+  function relayTo(listener: Method): Method {
+    /** The engine that this listener was last seen to feed. */
+    let fed: Channel | undefined;
+    const relay: Method = function (event, ...rest) {
+      if (wiring.session.closed) return listener.call(this, event, ...rest);
+      if (fed?.source.session !== wiring.session) fed = undefined;
+      const delivery: Delivery = {
+        event,
+        channel: fed ?? channelNow(),
+        seq: 0,
+        settle() {
+          delivery.channel.seenEarly = true;
+          delivery.seq ||= delivery.channel.see(event, relay);
+        },
+        onConsume(channel) {
+          if (!delivery.seq) delivery.channel = channel;
+          delivery.settle!();
+          pair((fed = channel));
+        },
+      };
+      const { gate } = delivery.channel.travel;
+      // While the engine is a guess, the event is recorded under the one that consumes it.
+      if (fed || end.channel || gate.shut) delivery.settle!();
+      if (delivery.seq === ABANDONED) return undefined;
+      const deliver = () => {
+        try {
+          return wiring.during(delivery, () => listener.call(this, event, ...rest));
+        } finally {
+          delivery.settle!();
+        }
+      };
+      return gate.pass(deliver, event, delivery.seq);
+    };
+    return relay;
+  }
+
+  wrapMethod(client, "send", (send, args) => {
+    // A scratch engine's side effects must not reach the backend.
+    if (wiring.session.replaying) return undefined;
+    attempt(() => channelNow().request(args.length > 1 ? args : args[0]));
+    return send(...args);
+  });
+
+  wrapMethod(client, "subscribe", (subscribe, [given, ...rest]) => {
+    if (typeof given !== "function") return subscribe(given, ...rest);
+    const listener = given as Method;
+    // An engine's own `consume` records and gates by itself.
+    const channel = wiring.consumers.get(listener);
+    if (channel) pair(channel);
+    else if (!relays.has(listener)) relays.set(listener, relayTo(listener));
+    relayed ||= !channel;
+    if (relayed && end.channel) end.channel.seenEarly = true;
+
+    const stop = subscribe(relays.get(listener) ?? listener, ...rest);
+    end.subscribers++;
+    if (typeof stop !== "function") return stop;
+    let active = true;
+    return () => {
+      // The next listener may feed another engine, as after a hot reload.
+      if (active && --end.subscribers === 0 && end.channel) {
+        end.channel.paired = false;
+        end.channel = undefined;
+      }
+      active = false;
+      return stop();
+    };
+  });
+}

@@ -1,0 +1,172 @@
+import { attempt } from "../attempt.ts";
+import type { Fields } from "../recording/serialise.ts";
+import type { Engine, Listener, Stage } from "../replay/engine-travel.ts";
+import { ABANDONED, endsRun, typeOf } from "./channel.ts";
+import type { Channel } from "./channel.ts";
+import type { Wiring } from "./wiring.ts";
+import { standIn } from "./wrapping.ts";
+import type { Method } from "./wrapping.ts";
+
+export function tapEngine(wiring: Wiring, engine: Engine, create: () => Engine): Engine {
+  const fits = typeof engine.consume === "function" && typeof engine.subscribe === "function";
+  if (!fits || wiring.consumers.has(engine.consume)) return engine;
+  const channel = wiring.channelForEngine();
+  const tap = new EngineTap(wiring, channel, engine, create);
+  channel.travel.stage = tap;
+  wiring.consumers.set(tap.consume, channel);
+
+  const shown = () => channel.travel.scratch?.engine ?? tap.live;
+  const methods = new Map<string, unknown>([
+    ["consume", tap.consume],
+    ["subscribe", tap.subscribe],
+  ]);
+  return standIn(shown, (name) => {
+    if (!methods.has(name)) {
+      methods.set(name, (...args: unknown[]) => {
+        const target = shown();
+        return ((target as unknown as Fields)[name] as Method).apply(target, args);
+      });
+    }
+    return methods.get(name);
+  });
+}
+
+interface Subscription {
+  listener: Listener;
+  rest: unknown[];
+  stop?: unknown;
+}
+
+class EngineTap implements Stage {
+  told: unknown[] | undefined;
+  tellsLate = false;
+  private readonly subscriptions = new Set<Subscription>();
+  /** One for each listener, so that the engine's own way with duplicates holds. */
+  private readonly relays = new WeakMap<Listener, Listener>();
+  private stopWatching: unknown;
+  private subscribing = false;
+  private moving = false;
+  private depth = 0;
+  /** Events consumed since the engine last told its subscribers; `first` is 0 if none. */
+  private first = 0;
+  private last = 0;
+  private changed = false;
+  private runEnded = false;
+
+  constructor(
+    private readonly wiring: Wiring,
+    private readonly channel: Channel,
+    public live: Engine,
+    readonly create: () => Engine,
+  ) {
+    this.watch();
+  }
+
+  readonly consume = (event: unknown): unknown => {
+    const { channel, wiring } = this;
+    // A scratch engine's side effects must not reach the live one.
+    if (wiring.session.replaying) return undefined;
+    const { delivery } = wiring;
+    delivery?.onConsume?.(channel);
+    const seq = channel.seeAtEngine(event);
+    if (seq === ABANDONED) return undefined;
+    if (channel.travel.rewound && !delivery) {
+      const count = channel.ownEvents.push(() =>
+        this.deliver(event, channel.source.record("event", event)),
+      );
+      if (count === 1) void Promise.resolve().then(() => (channel.ownEvents = []));
+    }
+    return channel.travel.gate.pass(this.deliver, event, seq);
+  };
+
+  readonly subscribe = (listener: Listener, ...rest: unknown[]): unknown => {
+    if (typeof listener !== "function") return this.live.subscribe(listener, ...rest);
+    const subscription: Subscription = { listener, rest };
+    this.subscribing = true;
+    try {
+      this.attach(subscription);
+    } finally {
+      this.subscribing = false;
+    }
+    this.subscriptions.add(subscription);
+    this.channel.subscribers = this.subscriptions.size;
+    this.channel.source.list();
+    if (typeof subscription.stop !== "function") return subscription.stop;
+    return () => {
+      this.subscriptions.delete(subscription);
+      this.channel.subscribers = this.subscriptions.size;
+      return (subscription.stop as () => unknown)();
+    };
+  };
+
+  tell(told: unknown[]): void {
+    const listeners = new Set(Array.from(this.subscriptions, ({ listener }) => listener));
+    listeners.forEach((listener) => attempt(() => listener(...told)));
+  }
+
+  adopt(engine: Engine, told: unknown[] | undefined): void {
+    attempt(this.stopWatching as () => void);
+    this.live = engine;
+    this.told = told;
+    this.first = 0;
+    this.moving = true;
+    this.watch();
+    this.subscriptions.forEach((subscription) => {
+      attempt(subscription.stop as () => void);
+      attempt(() => this.attach(subscription));
+    });
+    this.moving = false;
+  }
+
+  private attach(subscription: Subscription): void {
+    const { listener, rest } = subscription;
+    const { travel } = this.channel;
+    if (!this.relays.has(listener)) {
+      this.relays.set(listener, (...told) => {
+        if (this.moving) return undefined;
+        if (!travel.scratch) return listener(...told);
+        return this.subscribing ? listener(...travel.pastTold()) : undefined;
+      });
+    }
+    subscription.stop = this.live.subscribe(this.relays.get(listener)!, ...rest);
+  }
+
+  private watch(): void {
+    this.stopWatching = this.live.subscribe((...told) => {
+      this.told = told;
+      if (this.moving) return;
+      if (this.first) {
+        this.channel.source.state.applied(this.first, this.last);
+        this.tellsLate = this.depth === 0;
+        this.first = 0;
+      }
+      this.changed = true;
+      if (this.depth === 0) this.report();
+    });
+  }
+
+  private readonly deliver = (event: unknown, seq: number): unknown => {
+    const { channel, wiring } = this;
+    const type = typeOf(event);
+    if (wiring.handlerNames.has(type)) channel.consumed.add(type);
+    this.runEnded ||= endsRun(type);
+    this.first ||= seq;
+    this.last = seq;
+    this.depth++;
+    const outer = wiring.delivery;
+    wiring.delivery = { event, channel, seq };
+    try {
+      return this.live.consume(event);
+    } finally {
+      wiring.delivery = outer;
+      if (--this.depth === 0 && this.changed) this.report();
+    }
+  };
+
+  private report(): void {
+    const { state } = this.channel.source;
+    if (this.runEnded) state.compare();
+    else state.changed();
+    this.changed = this.runEnded = false;
+  }
+}

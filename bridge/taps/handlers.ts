@@ -1,0 +1,34 @@
+import { functionNames, recordCall, wrapFunctions } from "./calls.ts";
+import type { CallStart } from "./calls.ts";
+import type { Wiring } from "./wiring.ts";
+
+/** Records each handler's run under the engine whose event caused it. */
+export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: Handlers): Handlers {
+  for (const name of functionNames(handlers)) wiring.handlerNames.add(name);
+
+  return wrapFunctions(handlers, (name, args, run) => {
+    const { session, delivery } = wiring;
+    if (session.closed) return run();
+    if (session.replaying) return undefined;
+    wiring.handlerNames.add(name);
+    delivery?.settle?.();
+
+    // A renderer may run a handler later, from an effect; its payload then tells the event.
+    const owner = wiring.channels.all().find(({ unhandled }) => {
+      return unhandled.has(name) && unhandled.get(name)!.payload === args[0];
+    });
+    const channel = delivery?.channel ?? owner ?? wiring.guess();
+    const cause = delivery?.seq ?? owner?.unhandled.get(name)!.seq ?? 0;
+    channel.unhandled.delete(name);
+
+    const { source, travel } = channel;
+    const call: CallStart = { target: "handler", name, args, event: cause > 0 ? cause : undefined };
+    if (travel.rewound && !owner) {
+      source.record("call", { phase: "start", ...call, muted: true });
+      return undefined;
+    }
+    if (channel.seenEarly && delivery) channel.handled.add(name);
+    // One that runs for a live event waits with that event.
+    return travel.gate.pass(() => recordCall(source, call, run), undefined);
+  });
+}

@@ -1,0 +1,79 @@
+import { attempt } from "../attempt.ts";
+import { define } from "../recording/serialise.ts";
+import type { Agent } from "./official-agent.ts";
+import { wrapMethod } from "./wrapping.ts";
+
+const KEPT_BYTES = 64 * 1024;
+export const UNREAD_CHARS = 2048;
+
+/** The bytes of a response since its last event: the client's errors don't say what it choked on. */
+export class ResponseTail {
+  private chunks: Uint8Array[] = [];
+  private latest: Uint8Array | undefined;
+  private bytes = 0;
+  private startsMidFrame = false;
+
+  /** Watches the responses that `work` asks for. The agent's `fetch` is its own again afterwards. */
+  watching<Result>(agent: Agent, work: () => Result): Result {
+    const { fetch } = agent;
+    if (typeof fetch !== "function" || !Object.getOwnPropertyDescriptor(agent, "fetch")?.writable) {
+      return work();
+    }
+    wrapMethod(agent, "fetch", (proceed, args) => {
+      return peek<Response>(proceed(...args), (response) => this.watch(response));
+    });
+    try {
+      return work();
+    } finally {
+      define(agent, "fetch", fetch, true);
+    }
+  }
+
+  sawEvent(): void {
+    if (!this.latest) return;
+    this.chunks = [this.latest];
+    this.latest = undefined;
+    this.bytes = 0;
+    this.startsMidFrame = true;
+  }
+
+  /** The start of the first frame that is not an event. */
+  unread(): string | undefined {
+    return attempt(() => {
+      const decoder = new TextDecoder();
+      const text = this.chunks.map((chunk) => decoder.decode(chunk, { stream: true })).join("");
+      const frames = text.split("\n\n").slice(this.startsMidFrame && text[0] !== "\n" ? 1 : 0);
+      return frames.find((frame) => !isReadable(frame))?.slice(0, UNREAD_CHARS);
+    });
+  }
+
+  private watch({ body, headers }: Response): void {
+    if (!body || headers.get("content-type")?.includes("proto")) return;
+    wrapMethod(body, "getReader", (getReader, args) => {
+      const reader = getReader(...args) as object;
+      wrapMethod(reader, "read", (read, options) => {
+        return peek<{ value?: Uint8Array }>(read(...options), ({ value }) => {
+          this.latest = value;
+          if (!value || this.bytes > KEPT_BYTES) return;
+          this.chunks.push(value);
+          this.bytes += value.length;
+        });
+      });
+      return reader;
+    });
+  }
+}
+
+/** Sees a promise's value just before its owner does. */
+function peek<Value>(promise: unknown, see: (value: Value) => void): unknown {
+  const ignore = () => {};
+  attempt(() => (promise as Promise<Value>).then(see).catch(ignore));
+  return promise;
+}
+
+function isReadable(frame: string): boolean {
+  const lines = frame.split("\n").filter((line) => !/^(\s*$|:|event:|id:|retry:)/.test(line));
+  if (lines.length === 0) return true;
+  const data = lines.filter((line) => line.startsWith("data:")).map((line) => line.slice(5));
+  return !!attempt(() => JSON.parse(data.join("\n")).type.length);
+}

@@ -1,0 +1,29 @@
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+import { declarations } from "./build/declarations.ts";
+import { metroSwitches } from "./build/metro-switches.ts";
+
+const folder = fileURLToPath(new URL("entries", import.meta.url));
+const names = readdirSync(folder).flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
+
+/** Entries that the package's `exports` choose between; every other file is a link of its own name. */
+const VARIANTS = ["index", "always", "node", "node-always", "native", "off"];
+const links = names.filter((name) => !VARIANTS.includes(name));
+
+export default defineConfig({
+  root: fileURLToPath(new URL(".", import.meta.url)),
+  publicDir: false,
+  plugins: [metroSwitches(links), declarations(folder, ["index", "always", ...links])],
+  build: {
+    outDir: "../dist/bridge",
+    emptyOutDir: true,
+    target: "es2020",
+    minify: false,
+    lib: {
+      entry: Object.fromEntries(names.map((name) => [name, `${folder}/${name}.ts`])),
+      formats: ["es", "cjs"],
+    },
+    rolldownOptions: { external: [/^[^./\0](?!:)/] },
+  },
+});

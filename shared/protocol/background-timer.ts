@@ -1,0 +1,8 @@
+export type Timer = ReturnType<typeof setTimeout>;
+
+/** A `setTimeout` that does not keep a Node process alive. */
+export function backgroundTimer(work: () => void, delay: number): Timer {
+  const timer = setTimeout(work, delay);
+  (timer as { unref?(): void }).unref?.();
+  return timer;
+}
