@@ -1,0 +1,64 @@
+import { Inbox } from "../../shared/protocol/inbox.ts";
+import type { LiveSource, SessionInfo } from "../../shared/protocol/messages.ts";
+import type { RecordsFrame } from "../../shared/protocol/read-frame.ts";
+import { describeStorageFailure, errorCode } from "../hub-error.ts";
+import type { Peer } from "../server/peer.ts";
+import type { Catalog, CatalogEntry } from "../store/catalog.ts";
+import type { SessionWriter } from "../store/session-writer.ts";
+import { RemoteControl } from "./remote-control.ts";
+
+/** An app that has been let in, and the session that it writes. */
+export class RecordingApp {
+  readonly id: string;
+  readonly control: RemoteControl;
+  readonly entry: CatalogEntry;
+  private readonly inbox: Inbox;
+
+  constructor(
+    readonly peer: Peer,
+    readonly writer: SessionWriter,
+    private readonly catalog: Catalog,
+    { header, sources }: SessionInfo,
+  ) {
+    const { lastSeq, path } = writer;
+    this.id = header.id;
+    this.entry = { info: { header, lastSeq, live: true, sources }, path };
+    this.inbox = new Inbox(this.id, lastSeq);
+    this.control = new RemoteControl(
+      this.id,
+      (message) => peer.send(message),
+      () => this.entry.info.sources,
+    );
+  }
+
+  follow(): void {
+    this.peer.send(this.inbox.follow());
+  }
+
+  setSources(sources: LiveSource[]): void {
+    if (JSON.stringify(sources) === JSON.stringify(this.entry.info.sources)) return;
+    this.entry.info.sources = sources;
+    this.catalog.put(this.entry);
+  }
+
+  take(batch: RecordsFrame): void {
+    const { fresh, answer } = this.inbox.accept(batch);
+    if (fresh.length > 0) {
+      try {
+        this.writer.append(fresh);
+      } catch (error) {
+        return this.writeFailed(error);
+      }
+      this.entry.info.lastSeq = this.writer.lastSeq;
+      this.catalog.emit("grew", this.entry.info);
+    }
+    if (answer) this.peer.send(answer);
+  }
+
+  /** Either way the app keeps what was not acknowledged, and comes back with it. */
+  private writeFailed(error: unknown): void {
+    const wasDeleted = errorCode(error) === "ENOENT" && this.writer.lastSeq > 0;
+    if (wasDeleted) this.peer.close();
+    else this.peer.refuse("storage", describeStorageFailure(error, this.catalog.folder.path));
+  }
+}

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+
+const FLUSH_CHARS = 64 * 1024;
+
+/** Control characters, which a terminal obeys, and the marks that reorder the text around them. */
+const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** One line that a terminal only shows. JSON means the same afterwards: these are its escapes. */
+export function inert(line: string): string {
+  return line.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Writes lines to standard output, no faster than they are read. */
+export async function printLines(lines: Iterable<string>): Promise<void> {
+  let text = "";
+  for (const line of lines) {
+    text += inert(line) + "\n";
+    if (text.length < FLUSH_CHARS) continue;
+    await write(text);
+    text = "";
+  }
+  if (text) await write(text);
+}
+
+export function print(...lines: string[]): Promise<void> {
+  return printLines(lines);
+}
+
+/** Writes to standard error, so that it never mixes with a result. */
+export function tell(...lines: string[]): void {
+  process.stderr.write(lines.map((line) => inert(line) + "\n").join(""));
+}
+
+let readerLeft = false;
+
+/** Whether standard output is a pipe that was closed, as by `head`. The rest is then dropped. */
+export const outputIsClosed = () => readerLeft;
+
+export function tolerateClosedPipes(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    readerLeft = true;
+    if (error.code === "EPIPE") return;
+    tell(`Cannot write the output: ${error.message}`);
+    process.exit(2);
+  });
+}
+
+export async function write(output: string | Uint8Array): Promise<void> {
+  if (readerLeft || process.stdout.write(output)) return;
+  await once(process.stdout, "drain").catch(() => {});
+}

@@ -1,0 +1,84 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { SESSION_SUFFIX } from "../../shared/formats/session-file.ts";
+import { sessionId } from "../../shared/protocol/session-header.ts";
+import { errorCode } from "../hub-error.ts";
+import { digest } from "../secrets.ts";
+
+export interface SessionFile {
+  id: string;
+  name: string;
+  path: string;
+  bytes: number;
+  modifiedAt: number;
+}
+
+/** A stored session goes by its file's name, since a copy of a session has the same header. */
+export function idOfFile(name: string): string {
+  const stem = name.slice(0, -SESSION_SUFFIX.length);
+  return sessionId.safeParse(stem).success ? stem : readableId(stem, digest(stem));
+}
+
+export function readableId(name: string, hash: string): string {
+  const words = name.match(/[A-Za-z0-9]+/g) ?? ["session"];
+  return `${words.join("-").slice(0, 60)}-${hash.slice(0, 10)}`;
+}
+
+/** Where things lie in a folder of sessions. */
+export class SessionFolder {
+  readonly path: string;
+  /** What the hub keeps beside the sessions. */
+  readonly notesPath: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+    this.notesPath = join(this.path, ".hub");
+  }
+
+  pathOf(id: string): string {
+    return join(this.path, id + SESSION_SUFFIX);
+  }
+
+  /** Holds the digest of the secret that resumes a session. */
+  secretPathOf(id: string): string {
+    return join(this.notesPath, `${id}.resume`);
+  }
+
+  names(): string[] {
+    try {
+      return readdirSync(this.path).filter((name) => name.endsWith(SESSION_SUFFIX));
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return [];
+      throw error;
+    }
+  }
+
+  file(name: string): SessionFile | undefined {
+    const path = join(this.path, name);
+    try {
+      const stats = statSync(path);
+      if (!stats.isFile()) return undefined;
+      return { id: idOfFile(name), name, path, bytes: stats.size, modifiedAt: stats.mtimeMs };
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The most recently written comes first. */
+  files(): SessionFile[] {
+    const files = this.names().flatMap((name) => this.file(name) ?? []);
+    return files.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  }
+
+  /** By id, or `latest`. */
+  find(wanted: string): SessionFile | undefined {
+    if (wanted === "latest") return this.files()[0];
+    const name = this.names().find((each) => idOfFile(each) === wanted);
+    return name === undefined ? undefined : this.file(name);
+  }
+
+  delete({ id, path }: SessionFile): void {
+    rmSync(path, { force: true });
+    rmSync(this.secretPathOf(id), { force: true });
+  }
+}
