@@ -14,6 +14,8 @@ const links = names.filter((name) => !VARIANTS.includes(name));
 export default defineConfig({
   root: fileURLToPath(new URL(".", import.meta.url)),
   publicDir: false,
+  // Class fields become plain assignments, which need no runtime support.
+  oxc: { target: "es2020", assumptions: { setPublicClassFields: true } },
   plugins: [metroSwitches(links), declarations(folder, ["index", "always", ...links])],
   build: {
     outDir: "../dist/bridge",
@@ -24,6 +26,6 @@ export default defineConfig({
       entry: Object.fromEntries(names.map((name) => [name, `${folder}/${name}.ts`])),
       formats: ["es", "cjs"],
     },
-    rolldownOptions: { external: [/^[^./\0](?!:)/] },
+    rolldownOptions: { external: ["ws", "react-native", /^@rozenite\//] },
   },
 });

@@ -4,7 +4,8 @@ import type { AppStateOp } from "../../shared/protocol/records.ts";
 import { read, Walk, write } from "./serialise.ts";
 import type { Fields } from "./serialise.ts";
 
-const { hasOwnProperty } = Object.prototype;
+/** Each shifted item costs a splice. */
+const MAX_SHIFT = 100;
 
 /** A private copy of the app's state. Engines mutate in place, so only values can be compared. */
 export class Shadow {
@@ -65,7 +66,7 @@ export class Shadow {
       const value = read(fields, key);
       if (value === undefined) continue;
       present++;
-      const before = hasOwnProperty.call(old, key) ? old[key] : undefined;
+      const before = Object.prototype.hasOwnProperty.call(old, key) ? old[key] : undefined;
       if (before === value) continue;
       this.path.push(key);
       const after = before === undefined ? this.put("add", value) : this.compare(before, value);
@@ -132,9 +133,6 @@ export class Shadow {
     return this.path.map(pointerStep).join("");
   }
 }
-
-/** Each shifted item costs a splice. */
-const MAX_SHIFT = 100;
 
 function identityOf(item: unknown): unknown {
   return typeof item === "object" && item !== null ? read(item, "id") : item;
