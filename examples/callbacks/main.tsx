@@ -1,0 +1,27 @@
+import { HttpAgent } from "@ag-ui/client";
+// In your app, import from "agui-inspector", which does nothing in production builds.
+import { createInspector } from "agui-inspector/always";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { backendRoute, hubUrl } from "../settings.ts";
+import { Chat } from "../web/Chat.tsx";
+import { linesOf } from "../web/lines.ts";
+import { addLine, callbacks, useChat } from "./chat-store.ts";
+
+const inspector = createInspector({ app: "Callbacks chat", url: hubUrl });
+const agent = inspector.agent(new HttpAgent({ url: backendRoute("/agent") }), {
+  // Callbacks only ever add to the chat, so time travel needs a way to set it.
+  restore: ({ messages, state }) => useChat.setState({ lines: linesOf(messages), state }),
+});
+agent.subscribe(callbacks);
+
+function App() {
+  const { lines, state } = useChat();
+  return <Chat agent={agent} lines={lines} state={state} onSend={addLine} />;
+}
+
+createRoot(document.getElementById("app")!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

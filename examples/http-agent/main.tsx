@@ -1,0 +1,33 @@
+import { HttpAgent } from "@ag-ui/client";
+// In your app, import from "agui-inspector", which does nothing in production builds.
+import { createInspector } from "agui-inspector/always";
+import { StrictMode, useEffect, useState } from "react";
+import { createRoot } from "react-dom/client";
+import { backendRoute, hubUrl } from "../settings.ts";
+import { Chat } from "../web/Chat.tsx";
+import { linesOf } from "../web/lines.ts";
+
+const inspector = createInspector({ app: "HttpAgent chat", url: hubUrl });
+const agent = inspector.agent(new HttpAgent({ url: backendRoute("/agent") }));
+
+/** Shows what the agent holds, so it follows time travel with no further code. */
+function App() {
+  const [lines, setLines] = useState(() => linesOf(agent.messages));
+  const [state, setState] = useState(agent.state);
+
+  useEffect(() => {
+    const { unsubscribe } = agent.subscribe({
+      onMessagesChanged: ({ messages }) => setLines(linesOf(messages)),
+      onStateChanged: ({ state }) => setState(state),
+    });
+    return unsubscribe;
+  }, []);
+
+  return <Chat agent={agent} lines={lines} state={state} />;
+}
+
+createRoot(document.getElementById("app")!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

@@ -1,0 +1,4 @@
+import { AppRegistry } from "react-native";
+import "./index.ts";
+
+AppRegistry.runApplication("shop", { rootTag: document.getElementById("app") });

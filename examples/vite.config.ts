@@ -1,0 +1,32 @@
+import { fileURLToPath } from "node:url";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+const PAGES = ["", "react-native/", "http-agent/", "callbacks/"];
+
+export default defineConfig({
+  root: path("."),
+  plugins: [react()],
+  resolve: { tsconfigPaths: true, alias: { "react-native": "react-native-web" } },
+  builder: {},
+  environments: {
+    client: {
+      build: {
+        outDir: path("../dist/demo/pages"),
+        emptyOutDir: true,
+        rolldownOptions: { input: PAGES.map((page) => path(`${page}index.html`)) },
+      },
+    },
+    ssr: {
+      // The package depends on nothing that the server uses, so all of it is bundled.
+      resolve: { noExternal: true },
+      build: {
+        outDir: path("../dist/demo"),
+        emptyOutDir: false,
+        copyPublicDir: false,
+        rolldownOptions: { input: path("backend/server.ts") },
+      },
+    },
+  },
+});
