@@ -46,7 +46,7 @@ export class AguiCapture implements ValueListener {
       field(value, key),
     );
     const connection = typeof id === "string" || typeof id === "number" ? String(id) : "";
-    const time = typeof tMs === "number" && Number.isFinite(tMs) ? this.timeAt(tMs) : undefined;
+    const time = typeof tMs === "number" && Math.abs(tMs) < 1e15 ? this.timeAt(tMs) : undefined;
     if (kind === "header") {
       this.header(value);
     } else if (kind === "event" && event !== undefined) {

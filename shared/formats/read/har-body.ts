@@ -6,6 +6,8 @@ import { field } from "./event-shape.ts";
 const HIGH_BYTES = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
 export const textOf = (value: Json | undefined) => (typeof value === "string" ? value : "");
+export const numberOf = (value: Json | undefined) =>
+  typeof value === "number" && Math.abs(value) < 1e15 ? value : 0;
 export const listOf = (value: Json | undefined) => (Array.isArray(value) ? value : []);
 
 /** A response's body, or undefined if the HAR does not have it. */

@@ -2,7 +2,7 @@ import type { Json } from "../../protocol/json.ts";
 import type { EndData } from "../../protocol/records.ts";
 import { tryParse } from "../json-text.ts";
 import { dateOf, endsRun, field, namesProtocolEvent, runInputIn } from "./event-shape.ts";
-import { base64Text, listOf, responseBody, textOf } from "./har-body.ts";
+import { base64Text, listOf, numberOf, responseBody, textOf } from "./har-body.ts";
 import { entryOf, unreadableEntry } from "./recording.ts";
 import type { Entry } from "./recording.ts";
 import { frameEntry, readSseText, SSE_LINE } from "./sse.ts";
@@ -28,9 +28,8 @@ export function exchangeIn(entry: Json): Exchange | undefined {
 }
 
 /** Chrome's times for messages are in seconds. */
-function arrivalOf(message: Json | undefined): number | undefined {
-  const time = field(message, "time");
-  return typeof time === "number" && Number.isFinite(time) ? Math.round(time * 1000) : undefined;
+function arrivalOf(message: Json | undefined): number {
+  return Math.round(numberOf(field(message, "time")) * 1000);
 }
 
 function httpExchange(entry: Json): Exchange | undefined {
@@ -49,12 +48,11 @@ function httpExchange(entry: Json): Exchange | undefined {
   if (!asksForRun && body !== undefined && !namesProtocolEvent(body)) return undefined;
 
   const end = endOf(response, saved);
-  const size = field(response, "content", "size");
-  const bodyLeftOut = !body && end?.reason !== "http" && (messages.length > 0 || Number(size) > 0);
+  const size = numberOf(field(response, "content", "size"));
+  const bodyLeftOut = !body && end?.reason !== "http" && (messages.length > 0 || size > 0);
   if (!asksForRun && !body && !bodyLeftOut) return undefined;
   const startedAt = dateOf(field(entry, "startedDateTime"));
-  const duration = field(entry, "time");
-  const endedAt = startedAt && Math.round(startedAt + (Number.isFinite(duration) ? +duration! : 0));
+  const endedAt = startedAt && Math.round(startedAt + numberOf(field(entry, "time")));
 
   function* read(listener: SseListener) {
     if (sent !== undefined) listener.entry(entryOf("request", input ?? sent, startedAt));
@@ -79,7 +77,7 @@ const asSse = (frames: (Json | undefined)[]) =>
 function timed(listener: SseListener, messages: Json[]): SseListener {
   let index = 0;
   const entry = (found: Entry) =>
-    listener.entry({ ...found, time: arrivalOf(messages[index++]) ?? found.time });
+    listener.entry({ ...found, time: arrivalOf(messages[index++]) || found.time });
   return { ...listener, entry };
 }
 
@@ -99,7 +97,7 @@ function socketExchange(messages: Json[]): Exchange | undefined {
   const frames = messages.map((message) => {
     const data = textOf(field(message, "data"));
     const text = field(message, "opcode") === BINARY_FRAME ? (base64Text(data) ?? "") : data;
-    return { text, sent: field(message, "type") === "send", time: arrivalOf(message) ?? 0 };
+    return { text, sent: field(message, "type") === "send", time: arrivalOf(message) };
   });
   if (!frames.some(({ sent, text }) => !sent && namesProtocolEvent(text))) return undefined;
 

@@ -10,6 +10,8 @@ import { unreadableEntry } from "./recording.ts";
 import type { Recording } from "./recording.ts";
 
 export const HAR_START = /^\s*\{\s*"log"\s*:\s*(\{|$)/;
+const DAMAGED = "This HAR is cut off or damaged, and what is left of it holds no AG-UI stream.";
+const NO_STREAM = "This HAR holds no AG-UI stream. Open the Network panel before the run starts.";
 const ENTRIES = /"entries"\s*:/;
 
 /** Reads a HAR one entry at a time, so that the pictures and scripts in it are never all held. */
@@ -42,17 +44,16 @@ export class HarReader implements LineReader {
   end(): void {
     this.entries.end();
     if (this.recording.recognised) return;
-    if (this.leftOut.length > 0) throw new UnreadableFileError(BODY_LEFT_OUT);
-    throw new UnreadableFileError(
-      this.damaged
-        ? "This HAR is cut off or damaged, and what can be read of it holds no AG-UI stream."
-        : "This HAR holds no AG-UI stream. Open the Network panel before the run starts.",
-    );
+    if (this.damaged) throw new UnreadableFileError(DAMAGED);
+    throw new UnreadableFileError(this.leftOut.length > 0 ? BODY_LEFT_OUT : NO_STREAM);
   }
 
   private value(entry: Json, _text: string, line: number): void {
     const exchange = exchangeIn(entry);
-    if (!exchange) return;
+    if (exchange) this.take(exchange, line);
+  }
+
+  private take(exchange: Exchange, line: number): void {
     this.leftOut.push([exchange, line]);
     if (!exchange.bodyLeftOut) this.recording.recognise();
     if (!this.recording.recognised) return;
@@ -63,15 +64,10 @@ export class HarReader implements LineReader {
   private bad({ reason, text, line }: UnreadableData): void {
     if (!text.startsWith("{")) return;
     this.damaged = true;
-    if (!this.recording.recognised) return;
     // The text stays behind, as it has the entry's headers and cookies.
     const message = `This entry of the HAR is ${reason === "cut-off" ? "cut off" : "not JSON"}.`;
     const entry = unreadableEntry({ reason, message, text: "", line }, 0);
-    const exchange: Exchange = {
-      bodyLeftOut: false,
-      read: (listener) => [listener.entry(entry)],
-    };
-    this.recording.jobs.push(this.read(exchange, line!));
+    this.take({ bodyLeftOut: true, read: (listener) => [listener.entry(entry)] }, line!);
   }
 
   private *read(exchange: Exchange, line: number) {

@@ -19,9 +19,10 @@ export interface ValueListener {
 interface OpenValue {
   text: string;
   line: number;
-  /** Its column, if it is the first thing on its line. */
-  indent: number | undefined;
-  /** It has gone on to a line that is not indented, so indentation says nothing about it. */
+  /** That of the line on which it starts. */
+  indent: number;
+  startsLine: boolean;
+  /** It is pretty-printed but not indented, so indentation says nothing about it. */
   flat: boolean;
   /** It closed but did not parse; what is left of it is still to come. */
   broken: boolean;
@@ -38,6 +39,7 @@ interface OpenValue {
 export class JsonValues implements LineReader {
   private open: OpenValue | undefined;
   private midLine = false;
+  private indent = 0;
 
   constructor(
     private readonly listener: ValueListener,
@@ -79,20 +81,21 @@ export class JsonValues implements LineReader {
   private recoverBefore(line: string): void {
     const open = this.open!;
     const indent = line.search(/\S/);
-    if (indent === -1 || open.indent === undefined || indent > open.indent) return;
+    if (indent === -1 || indent > open.indent) return;
     const first = line[indent];
     if (open.broken ? first !== "}" : first === "{" && !open.flat) this.close();
-    else if (first === '"') open.flat = true;
+    else if (first === '"' && open.text.length < 8) open.flat = open.text.trim() === "{";
   }
 
   private scan(text: string, number: number): void {
+    if (!this.midLine) this.indent = text.search(/\S/);
     for (let at = 0; at < text.length;) {
       if (!this.open) {
         while (at < text.length && this.isBetweenValues(text.charCodeAt(at))) at++;
         if (at === text.length) return;
-        const indent = !this.midLine && text.search(/\S/) === at ? at : undefined;
+        const startsLine = !this.midLine && at === this.indent;
         const state = { flat: false, broken: false, depth: 0, inString: false, escaped: false };
-        this.open = { text: "", line: number, indent, ...state };
+        this.open = { text: "", line: number, indent: this.indent, startsLine, ...state };
       }
       const { open } = this;
       const restOfLine = open.broken || (!this.inList && open.text === "" && text[at] !== "{");
@@ -100,7 +103,7 @@ export class JsonValues implements LineReader {
       open.text += text.slice(at, end === -1 ? undefined : end);
       checkPieceSize(open.text.length, open.line);
       if (end === -1) return;
-      this.close(false, open.indent !== undefined);
+      this.close(false, open.startsLine);
       at = end;
     }
   }

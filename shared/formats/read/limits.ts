@@ -6,6 +6,12 @@ export const MAX_UNZIPPED_BYTES = 1024 * MEGABYTE;
 /** Characters that must be held at once: one line, SSE frame, JSON value or HAR entry. */
 export const MAX_PIECE_CHARS = 128 * MEGABYTE;
 
+/** Lines in a row that may give no record. A large HAR has a few million. */
+export const MAX_IDLE_LINES = 20_000_000;
+
+/** Unreadable records in a file. Past this it is noise, and each of them would be a problem. */
+export const MAX_UNREADABLE = 100_000;
+
 /** Lines that may come before the first sign of AG-UI. */
 export const MAX_LEADING_LINES = 200;
 

@@ -21,7 +21,8 @@ export function checkPieceSize(chars: number, line: number): void {
 
 /** Cuts text into lines at LF, CRLF or CR. */
 export class Lines {
-  private number = 1;
+  /** That of the line being read. */
+  number = 1;
   private pending = "";
   private partsRefused = false;
   private heldCr = "";

@@ -49,6 +49,7 @@ export async function readRecording(
   for await (const text of fileText(counted(), () => (damaged = true))) {
     signal?.throwIfAborted();
     lines.feed(text);
+    recording.checkProgress(lines.number);
     await runJobs();
     if (slices.due) await slices.pause();
   }

@@ -6,7 +6,7 @@ import type { RecordKind, SessionRecord, UnreadableData } from "../../protocol/r
 import type { FileNote, SessionHeader } from "../../protocol/session-header.ts";
 import { UnreadableFileError } from "../unreadable-file.ts";
 import { DerivedHeader } from "./derived-header.ts";
-import { MAX_LEADING_LINES, MAX_NOTES } from "./limits.ts";
+import { MAX_IDLE_LINES, MAX_LEADING_LINES, MAX_NOTES, MAX_UNREADABLE } from "./limits.ts";
 
 const NOTE_CHARS = 200;
 
@@ -49,6 +49,8 @@ export class Recording {
   private strays: FileNote[] = [];
   private unlisted: { line: number; count: number } | undefined;
   private crlf = false;
+  private unreadable = 0;
+  private progress = { seq: 1, line: 0 };
 
   constructor(
     name: string,
@@ -71,6 +73,9 @@ export class Recording {
     const record = parseRecord({ seq: this.nextSeq, time, source, kind, json }, data);
     this.nextSeq = lastSeqOf(record) + 1;
     if (kind !== "gap") this.lastSource = source;
+    if (record.kind === "unreadable" && ++this.unreadable > MAX_UNREADABLE) {
+      throw overLimit(MAX_UNREADABLE, "lines that cannot be read");
+    }
     this.last = record;
     this.derived.see(record);
     if (!this.unrecognised) this.onRecord(record);
@@ -85,6 +90,13 @@ export class Recording {
     this.unlisted ??= { line, count: 0 };
     const count = MAX_NOTES + ++this.unlisted.count;
     if (!this.recognised && count > MAX_LEADING_LINES) throw notARecording();
+  }
+
+  /** Stops a small gzip from keeping us busy with nothing but blank lines. */
+  checkProgress(line: number): void {
+    if (this.progress.seq !== this.nextSeq) this.progress = { seq: this.nextSeq, line };
+    if (line - this.progress.line <= MAX_IDLE_LINES) return;
+    throw overLimit(MAX_IDLE_LINES, "lines in a row that hold no event");
   }
 
   noteCrlfFrames(): void {
@@ -112,6 +124,12 @@ export class Recording {
     if (this.crlf) notes.push({ type: "crlf-frames" });
     return notes.length > 0 ? { ...header, notes } : header;
   }
+}
+
+function overLimit(limit: number, what: string) {
+  return new UnreadableFileError(
+    `This file has more than ${limit.toLocaleString("en")} ${what}, which is the limit.`,
+  );
 }
 
 export function notARecording() {

@@ -49,7 +49,7 @@ export class SseReader implements LineReader {
   }
 
   private addData(text: string, number: number): void {
-    if (this.dataLines === 1 && text.startsWith("{")) this.splitUnseparated(text);
+    if (this.dataLines === 1 && text.startsWith("{")) this.splitUnseparated();
     if (this.dataLines++ === 0) {
       this.data = text;
       this.firstLine = this.listener.fileLine ?? number;
@@ -59,11 +59,11 @@ export class SseReader implements LineReader {
     }
   }
 
-  private splitUnseparated(next: string): void {
+  private splitUnseparated(): void {
     const value = tryParse(this.data!);
     if (value === undefined) return;
     if (!this.reportedUnseparated) {
-      const found = { message: UNSEPARATED, text: `${this.data}\n${next}`, line: this.firstLine };
+      const found = { message: UNSEPARATED, text: "", line: this.firstLine };
       this.listener.entry(unreadableEntry({ reason: "syntax", ...found }, timeOf(value)));
     }
     this.reportedUnseparated = true;

@@ -1,6 +1,6 @@
 import type { EndData } from "../../protocol/records.ts";
 import type { LineEnd, LineReader } from "./lines.ts";
-import { entryOf } from "./recording.ts";
+import { entryOf, notARecording } from "./recording.ts";
 import type { Recording } from "./recording.ts";
 
 export const UNREAD_CHARS = 4096;
@@ -20,6 +20,7 @@ const CHATTER =
   /^([*<>]( |$)|[{}] \[\d+ bytes data\]|Note: |\s+% Total\s|\s+Dload\s+Upload\s|\^C|```)/;
 /** One state of curl's progress meter. Output follows it on the same line. */
 const METER = /^ {0,2}\d{1,3}( +[\d.]+[kMGT]?){7}( +[-\d]+:[-\d]+:[-\d]+){3} +[\d.]+[kMGT]?/;
+const NEVER_NOISE = /^(\{"|data:|\s*")/;
 const STATUS = /^(< )?HTTP\/[\d.]+ (\d{3})\b/;
 const HEADER = /^(?!data:)[\w-]+:/;
 const CURL_ERROR = /^curl: \(\d+\) (.*)/;
@@ -30,6 +31,8 @@ export class Terminal implements LineReader {
   private inHeaders = false;
   private failure: (EndData & { status: number; unread: string }) | undefined;
   private midLine = false;
+  private droppedText = false;
+  private ranCurl = false;
 
   constructor(
     private readonly body: LineReader,
@@ -38,10 +41,11 @@ export class Terminal implements LineReader {
 
   line(raw: string, number: number, end: LineEnd): void {
     const text = raw.includes(ESCAPE) ? raw.replace(ESCAPES, "") : raw;
-    const plain = text === "" || text.startsWith('{"') || text.startsWith("data:");
+    const plain = text === "" || NEVER_NOISE.test(text);
     const rest = this.midLine || (plain && this.inBody) ? text : this.bodyPartOf(text);
     this.midLine = false;
-    if (rest !== undefined) this.body.line(rest, number, end);
+    if (rest === undefined) this.droppedText = true;
+    else this.body.line(rest, number, end);
   }
 
   part(text: string, number: number): boolean {
@@ -52,6 +56,8 @@ export class Terminal implements LineReader {
   end(): void {
     this.body.end();
     this.reportFailure();
+    // Nothing but noise is an empty response only if something shows that there was one.
+    if (this.droppedText && !this.ranCurl && !this.recording.recognised) throw notARecording();
   }
 
   private get inBody(): boolean {
@@ -79,7 +85,9 @@ export class Terminal implements LineReader {
   private readCommand(line: string): void {
     const command = `${this.command ?? ""} ${line}`.slice(0, MAX_COMMAND_CHARS);
     const unquoted = command.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/g, "");
-    const goesOn = /[\\^`]$/.test(line) || (/\bcurl\b/.test(command) && /['"]/.test(unquoted));
+    const isCurl = /\bcurl\b/.test(command);
+    this.ranCurl ||= isCurl;
+    const goesOn = /[\\^`]$/.test(line) || (isCurl && /['"]/.test(unquoted));
     this.command = goesOn && command.length < MAX_COMMAND_CHARS ? command : undefined;
   }
 
@@ -88,6 +96,7 @@ export class Terminal implements LineReader {
     if (this.failure && this.failure.status >= 400) this.reportFailure();
     this.failure = status >= 300 ? { reason: "http", status, unread: "" } : undefined;
     this.inHeaders = headersFollow;
+    this.ranCurl = true;
   }
 
   private reportCurlError(message: string): void {

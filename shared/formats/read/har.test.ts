@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { har, harEntry, input, read, run, sse } from "../test-support/files.ts";
+
+const events = run();
+const stream = harEntry(sse(events), input());
+const whole = [input(), ...events, { reason: "closed" }];
+const script = harEntry("", undefined, {
+  content: { mimeType: "text/javascript", text: sse(events).repeat(500) },
+});
+const reloads = harEntry(sse([{ type: "HOT_UPDATE" }]));
+
+test.each([0, 2])("only AG-UI's entries are read, and only bodies (indent %d)", async (indent) => {
+  const result = await read(har([script, reloads, stream, script], indent));
+  expect(result.data).toEqual(whole);
+  expect(JSON.stringify(result)).not.toContain("PRIVATE");
+});
+
+test("keys after the entries are no fault", async () => {
+  const file = JSON.stringify({ log: { entries: [stream], pages: [{ id: "p" }], version: "1" } });
+  expect((await read(file)).data).toEqual(whole);
+});
+
+test("text that only looks misread is left alone", async () => {
+  const french = run("r1", "t1", "Ça coûte 5 €, très cher");
+  expect((await read(har([harEntry(sse(french))]))).data.slice(0, 4)).toEqual(french);
+});
+
+test("a CopilotKit request is taken out of its envelope", async () => {
+  const entry = harEntry(sse(events), { method: "agent/run", body: input() });
+  expect((await read(har([entry]))).data).toEqual(whole);
+});
+
+test("a run answered with a web page ends with the start of that page", async () => {
+  const entry = harEntry("", input(), { content: { mimeType: "text/html", text: "<p>Log in" } });
+  expect((await read(har([entry]))).data).toEqual([
+    input(),
+    { reason: "closed", unread: "<p>Log in" },
+  ]);
+});
+
+test("of what an app sends on a socket, only what a run answers is a request", async () => {
+  const frame = (type: string, data: string) => ({ type, time: 1.8e9, opcode: 1, data });
+  const _webSocketMessages = [
+    ...['{"login":"PRIVATE"}', "Hi there", "ping"].map((data) => frame("send", data)),
+    frame("receive", "pong"),
+    ...events.map((event) => frame("receive", JSON.stringify(event))),
+  ];
+  const { data } = await read(har([harEntry(undefined, undefined, {}, { _webSocketMessages })]));
+  expect(data).toEqual(["Hi there", ...events]);
+});
+
+test("a HAR that is cut off loads its whole entries, and shows nothing of the last", async () => {
+  const result = await read(har([stream, stream]).slice(0, -200));
+  expect(result.data).toEqual([...whole, expect.objectContaining({ reason: "cut-off" })]);
+  expect(JSON.stringify(result)).not.toContain("PRIVATE");
+});
+
+test.each([
+  [har([script, reloads]), /holds no AG-UI stream. Open the Network panel/],
+  [har([harEntry(undefined, input())]), /Chrome left the stream's events out/],
+  [har([stream]).slice(0, -200), /cut off or damaged/],
+])("a HAR with nothing to show says why (%#)", async (file, message) => {
+  await expect(read(file)).rejects.toThrow(message);
+});
