@@ -15,11 +15,11 @@ let context, devtools, startedAt;
 const server = createServer((request, response) => {
   const path = request.url!.slice(1);
   if (path === "failing") return response.writeHead(500).end("No model");
-  if (path === "" || path === "favicon.ico") return response.end();
+  if (!["plain", "charset", "aborted", "source"].includes(path)) return response.end();
   const charset = path === "charset" ? "; charset=utf-8" : "";
   response.writeHead(200, { "content-type": `text/event-stream${charset}` });
-  if (path === "aborted") response.write(sse(events.slice(0, 3)));
-  else response.end(sse(events));
+  response.write(sse(events.slice(0, 3)));
+  if (path !== "aborted") void framesSeen(path).then(() => response.end(sse(events.slice(3))));
 });
 new WebSocketServer({ server }).on("connection", (socket) =>
   socket.on("message", () => {
@@ -33,6 +33,16 @@ const REQUESTS = `import("./models/logs/logs.js").then((logs) => logs.NetworkLog
 const finished = () =>
   devtools.evaluate(
     `${REQUESTS}.then((all) => all.filter((r) => r.finished).map((r) => r.name()))`,
+  );
+
+/** DevTools times a stream's frames only if it gets to see the stream while that is open. */
+const framesSeen = (name: string) =>
+  vi.waitUntil(
+    () =>
+      devtools.evaluate(
+        `${REQUESTS}.then((all) => all.some((r) => r.name() === "${name}" && r.eventSourceMessages().length))`,
+      ),
+    60_000,
   );
 
 /** What the Network panel's "Export HAR" writes for the requests of these names. */
@@ -56,6 +66,7 @@ async function useEveryTransport(body: string) {
   const stop = new AbortController();
   const response = await fetch("/aborted", { method: "POST", body, signal: stop.signal });
   await response.body!.getReader().read();
+  await (window as any).framesSeen("aborted");
   stop.abort();
   await new Promise((resolve) => {
     const source = new EventSource("/source");
@@ -73,6 +84,7 @@ beforeAll(async () => {
   process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
   context = await chromium.launchPersistentContext(profile, chromiumOptions());
   const page = context.pages()[0];
+  await page.exposeFunction("framesSeen", framesSeen);
   await page.goto(`http://127.0.0.1:${(server.address() as any).port}/`);
   const { targetInfo } = await (await context.newCDPSession(page)).send("Target.getTargetInfo");
   const opened = context.waitForEvent("page");
