@@ -1,0 +1,182 @@
+import type { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
+import { Inbox } from "../../protocol/inbox.ts";
+import type { Link } from "../../protocol/link.ts";
+import { WIRE_VERSION } from "../../protocol/messages.ts";
+import type { Command, ReceiverMessage, Refusal, SessionInfo } from "../../protocol/messages.ts";
+import { describeWireMismatch, readProviderFrame } from "../../protocol/read-frame.ts";
+import type { ProviderFrame, RecordsFrame } from "../../protocol/read-frame.ts";
+import { PROBE_INTERVAL } from "../../protocol/send-window.ts";
+import { Replies } from "./replies.ts";
+
+export type ConnectionStatus =
+  /** `none`: the viewer was given no link, and only shows files. */
+  | { state: "none" | "connecting" | "connected" | "disconnected" }
+  | { state: "refused"; code: Refusal["code"]; message: string };
+
+export interface ConnectionListener {
+  status(status: ConnectionStatus): void;
+  listed(sessions: SessionInfo[]): void;
+  changed(session: SessionInfo): void;
+  removed(id: string): void;
+  grew(id: string): void;
+  /** Something went wrong that leaves the link usable. */
+  trouble(message: string): void;
+}
+
+interface Followed {
+  session: Session;
+  inbox: Inbox;
+  /** A link may lose our `follow`, but a session with nothing new does not answer it either. */
+  retries: number;
+}
+
+const FOLLOW_RETRIES = 3;
+
+/** The viewer's end of a link, to a hub or straight to a bridge. */
+export class Connection {
+  private readonly followed = new Map<string, Followed>();
+  private readonly replies = new Replies();
+  /** What the link delivered, handled in order and in slices so that a burst blocks nothing. */
+  private readonly backlog: (() => void)[] = [];
+  private draining = false;
+  private awaitsList = false;
+  private stopLink: (() => void) | undefined;
+
+  constructor(
+    private readonly link: Link,
+    private readonly token: string | undefined,
+    private readonly listener: ConnectionListener,
+  ) {}
+
+  start(): void {
+    if (this.stopLink) return this.link.wake?.();
+    this.listener.status({ state: "connecting" });
+    const timer = setInterval(() => this.repeatUnanswered(), PROBE_INTERVAL);
+    const unlisten = this.link.listen({
+      open: () => this.enqueue(() => this.list()),
+      frame: (text) => this.enqueue(() => this.receive(readProviderFrame(text))),
+      close: () => this.enqueue(() => this.lose({ state: "disconnected" })),
+    });
+    this.stopLink = () => {
+      clearInterval(timer);
+      unlisten();
+    };
+  }
+
+  stop(): void {
+    this.stopLink?.();
+    this.stopLink = undefined;
+    this.backlog.length = 0;
+    this.replies.failAll();
+  }
+
+  /** Fills `session` from where it stands, and keeps it up to date. */
+  follow(id: string, session: Session): void {
+    const inbox = new Inbox(id, session.lastSeq);
+    this.followed.set(id, { session, inbox, retries: FOLLOW_RETRIES });
+    this.send(inbox.follow());
+  }
+
+  unfollow(id: string): void {
+    if (this.followed.delete(id)) this.send({ type: "unfollow", session: id });
+  }
+
+  /** Rejects with a message for the user. */
+  command(session: string, source: string, command: Command): Promise<void> {
+    return this.replies.expect((id) =>
+      this.send({ type: "command", id, session, source, command }),
+    );
+  }
+
+  private send(message: ReceiverMessage): void {
+    this.link.send(JSON.stringify(message));
+  }
+
+  private list(): void {
+    this.awaitsList = true;
+    this.send({ type: "list", wire: WIRE_VERSION, token: this.token });
+  }
+
+  private repeatUnanswered(): void {
+    if (this.awaitsList) return this.list();
+    for (const followed of this.followed.values()) {
+      if (followed.retries-- > 0) this.send(followed.inbox.follow());
+    }
+  }
+
+  private enqueue(job: () => void): void {
+    this.backlog.push(job);
+    if (!this.draining) void this.drain();
+  }
+
+  private async drain(): Promise<void> {
+    this.draining = true;
+    const slices = new Slices();
+    do {
+      await slices.pause();
+      try {
+        while (!slices.due && this.backlog.length > 0) this.backlog.shift()!();
+      } catch (error) {
+        this.listener.trouble(`A message could not be handled: ${(error as Error).message}`);
+      }
+    } while (this.backlog.length > 0);
+    this.draining = false;
+  }
+
+  private receive(frame: ProviderFrame): void {
+    switch (frame.type) {
+      case "sessions":
+        return this.resume(frame.sessions);
+      case "session":
+        return this.listener.changed(frame.session);
+      case "removed":
+        return this.listener.removed(frame.session);
+      case "records":
+        return this.fold(frame);
+      case "reply":
+        return this.replies.settle(frame.id, frame.error);
+      case "refused":
+        return this.refuse(frame.code, frame.message);
+      case "bad": {
+        if (frame.wire === undefined) return this.listener.trouble(frame.reason);
+        const them = this.token === undefined ? "the app's bridge" : "the hub";
+        return this.refuse("wire", describeWireMismatch(frame.wire, them, "this viewer"));
+      }
+    }
+  }
+
+  /** A list may come unasked, from a side that has restarted and forgotten what we follow. */
+  private resume(sessions: SessionInfo[]): void {
+    this.awaitsList = false;
+    for (const [id, { session }] of this.followed) {
+      if (sessions.some(({ header }) => header.id === id)) this.follow(id, session);
+      else this.followed.delete(id);
+    }
+    this.listener.status({ state: "connected" });
+    this.listener.listed(sessions);
+  }
+
+  private fold(batch: RecordsFrame): void {
+    const followed = this.followed.get(batch.session);
+    if (!followed) return;
+    followed.retries = 0;
+    const { fresh, answer } = followed.inbox.accept(batch);
+    for (const record of fresh) followed.session.append(record);
+    if (answer) this.send(answer);
+    if (fresh.length > 0) this.listener.grew(batch.session);
+  }
+
+  private refuse(code: Refusal["code"], message: string): void {
+    if (code !== "token" && code !== "wire") return this.listener.trouble(message);
+    // Trying again by itself would only be refused again.
+    this.stop();
+    this.lose({ state: "refused", code, message });
+  }
+
+  private lose(status: ConnectionStatus): void {
+    this.awaitsList = false;
+    this.listener.status(status);
+    this.replies.failAll();
+  }
+}

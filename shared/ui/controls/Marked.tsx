@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import type { Pattern } from "../../model/filter/pattern.ts";
+
+export type TextRange = readonly [start: number, end: number];
+
+export const matchesIn = (text: string, patterns: readonly Pattern[]): TextRange[] =>
+  patterns.flatMap((pattern) => [...pattern.rangesIn(text)]).sort((a, b) => a[0] - b[0]);
+
+/** Text with some of its ranges marked. They are in order, and may overlap. */
+export function Marked({ text, ranges }: { text: string; ranges: readonly TextRange[] }) {
+  const parts: ReactNode[] = [];
+  let at = 0;
+  for (const [from, end] of ranges) {
+    const start = Math.max(at, from);
+    if (end <= start) continue;
+    parts.push(text.slice(at, start), <mark key={start}>{text.slice(start, end)}</mark>);
+    at = end;
+  }
+  return [...parts, text.slice(at)];
+}

@@ -1,0 +1,69 @@
+import { useState } from "react";
+import { DEFAULT_PORT } from "../../protocol/messages.ts";
+import { useHost } from "../context.ts";
+import { CopyButton } from "../controls/CopyButton.tsx";
+
+const TAPS = {
+  "Official agent": ["inspector.agent(agent); // an HttpAgent, or any AbstractAgent"],
+  "Engine and client": [
+    "const engine = inspector.engine(() => new Engine());",
+    "inspector.client(client);",
+  ],
+};
+
+function Snippet({ code, what }: { code: string; what: string }) {
+  return (
+    <div className="snippet">
+      <pre>{code}</pre>
+      <CopyButton label={`Copy ${what}`} text={() => code} iconOnly />
+    </div>
+  );
+}
+
+/** The lines that an app needs, and how a phone reaches the hub. */
+export function Setup() {
+  const { linkSetup } = useHost();
+  const [kind, setKind] = useState<keyof typeof TAPS>("Official agent");
+  const lines = [
+    'import { createInspector } from "agui-inspector";',
+    ...(linkSetup ? [linkSetup.imports] : []),
+    "",
+    `const inspector = createInspector({ app: "my-app"${linkSetup ? `, link: ${linkSetup.link}` : ""} });`,
+    ...TAPS[kind],
+  ];
+  return (
+    <>
+      <section className="setup">
+        <div className="setup-title">
+          <h3>Add to your app</h3>
+          {(Object.keys(TAPS) as (keyof typeof TAPS)[]).map((each) => (
+            <button
+              key={each}
+              className="chip"
+              aria-pressed={each === kind}
+              onClick={() => setKind(each)}
+            >
+              {each}
+            </button>
+          ))}
+        </div>
+        <Snippet code={lines.join("\n")} what="the lines" />
+      </section>
+      {!linkSetup && (
+        <section className="setup">
+          <h3>On a phone</h3>
+          <p>Simulators and emulators find the hub by themselves. For Android over USB, run:</p>
+          <Snippet
+            code={`adb reverse tcp:${DEFAULT_PORT} tcp:${DEFAULT_PORT}`}
+            what="the adb command"
+          />
+          <p>
+            Over Wi-Fi, open the hub to your network, and pass the key that it prints as{" "}
+            <code>{'createInspector({ app, key: "…" })'}</code>:
+          </p>
+          <Snippet code="npx agui-inspector serve --host 0.0.0.0" what="the serve command" />
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+export type { ConnectionStatus } from "./connection/connection.ts";
+export { hubLink, parseHubLink, viewerUrl } from "./connection/hub-link.ts";
+export type { HubAddress } from "./connection/hub-link.ts";
+export type { InspectorProps } from "./context.ts";
+export { downloadFile } from "./files/download.ts";
+export { Inspector } from "./Inspector.tsx";
+export { mountInspector } from "./mount.tsx";
+export type { MountedInspector } from "./mount.tsx";
+export type { OpenableFile } from "./store/files.ts";
+export type { StoreOptions } from "./store/state.ts";
+export { createInspectorStore } from "./store/store.ts";
+export type { InspectorStore } from "./store/store.ts";

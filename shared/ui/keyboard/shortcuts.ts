@@ -1,0 +1,63 @@
+import type { KeyboardEvent } from "react";
+import { nearestProblem } from "../problems/problem-list.ts";
+import { currentSeq } from "../store/selection.ts";
+import type { InspectorState } from "../store/state.ts";
+import { claim, keyName } from "./keys.ts";
+
+export interface Shortcut {
+  keys: string[];
+  does: string;
+  /** Returns false if there was nothing to do, which leaves the key to the host. */
+  run(state: InspectorState, root: HTMLElement): unknown;
+}
+
+function stepProblem(state: InspectorState, direction: 1 | -1): void {
+  const from = state.selection || direction < 0 ? currentSeq(state) : state.cleared;
+  const seq = state.session && nearestProblem(state.session, from, direction);
+  if (seq) state.reveal(seq);
+}
+
+function focusFilter(state: InspectorState, root: HTMLElement): void {
+  state.setView("timeline");
+  requestAnimationFrame(() => {
+    const input = root.querySelector<HTMLInputElement>(".filter input");
+    input?.focus();
+    input?.select();
+  });
+}
+
+function backOut(state: InspectorState): unknown {
+  if (state.selection?.anchor !== undefined) return state.setComparing(false);
+  if (state.detailsOpen) return state.setDetailsOpen(false);
+  return state.selection !== undefined && state.select(undefined);
+}
+
+/** The keys that work anywhere in the viewer. The help lists them from here. */
+export const SHORTCUTS: Shortcut[] = [
+  { keys: [","], does: "Previous record", run: (state) => state.step(-1) },
+  { keys: ["."], does: "Next record", run: (state) => state.step(1) },
+  { keys: ["<"], does: "Previous run", run: (state) => state.stepRun(-1) },
+  { keys: [">"], does: "Next run", run: (state) => state.stepRun(1) },
+  { keys: ["["], does: "Previous problem", run: (state) => stepProblem(state, -1) },
+  { keys: ["]"], does: "Next problem", run: (state) => stepProblem(state, 1) },
+  { keys: ["d"], does: "Drive the app, or stop", run: (state) => state.setDriving(!state.driving) },
+  { keys: ["l"], does: "Back to live", run: (state) => state.backToLive() },
+  {
+    keys: ["c"],
+    does: "Compare from this record, or stop",
+    run: (state) => state.setComparing(state.selection?.anchor === undefined),
+  },
+  { keys: ["/", "Mod+f"], does: "Filter", run: focusFilter },
+  { keys: ["Escape"], does: "Drop the range, close the details, then deselect", run: backOut },
+  { keys: ["?"], does: "Help", run: (state) => state.setDialog("help") },
+];
+
+const TAKES_TEXT = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select";
+
+export function runShortcut(event: KeyboardEvent, state: InspectorState, root: HTMLElement): void {
+  const name = keyName(event);
+  const isTyping = (event.target as Element).matches(TAKES_TEXT) && !name.startsWith("Mod+");
+  if (isTyping || state.dialog !== undefined || event.defaultPrevented) return;
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(name));
+  if (shortcut && shortcut.run(state, root) !== false) claim(event);
+}

@@ -1,0 +1,105 @@
+import { bisect } from "../../model/log/bisect.ts";
+import { Column } from "../../model/log/column.ts";
+import type { Session } from "../../model/session.ts";
+import type { Slices } from "../../model/slices.ts";
+
+/** Keeps apart records that have one time, or none. */
+const MIN_STEP = 0.02;
+const UNTIMED_STEP = 1;
+/** A pause between runs gets at most this share of the average run's width. */
+const IDLE_SHARE = 0.08;
+const MIN_IDLE = 2;
+/** A pause inside a run is worth seeing, but not for longer than this. */
+const MAX_STALL = 30_000;
+const RECORDS_BETWEEN_CLOCK_READS = 1024;
+
+/**
+ * Where each record stands on the overview, in milliseconds with long pauses cut short.
+ * Records with no time are evenly spaced.
+ */
+export class TimeScale {
+  /** The records that follow a pause which was cut short. */
+  readonly cuts: number[] = [];
+  timed = false;
+  private readonly positions = new Column(Float64Array);
+  private readonly firstIndex: number;
+  private busy = 0;
+  private stretches = 1;
+  private busySinceCut = false;
+
+  constructor(
+    readonly session: Session,
+    /** The scale starts after this record. */
+    readonly after = 0,
+  ) {
+    this.firstIndex = after === 0 ? 0 : session.log.indexOf(after) + 1;
+  }
+
+  get empty(): boolean {
+    return this.positions.length === 0;
+  }
+
+  get end(): number {
+    return this.empty ? 0 : this.positions.at(this.positions.length - 1);
+  }
+
+  /** Catches up with the session, or stops when the slice is over. Returns whether it is done. */
+  scan(slices?: Pick<Slices, "due">): boolean {
+    const { log } = this.session;
+    for (let index = this.firstIndex + this.positions.length; index < log.count; index++) {
+      const seq = log.seqAt(index);
+      this.timed ||= log.time(seq) > 0;
+      this.positions.push(this.empty ? 0 : this.end + this.stepTo(seq));
+      if ((index + 1) % RECORDS_BETWEEN_CLOCK_READS === 0 && slices?.due) return false;
+    }
+    return true;
+  }
+
+  positionOf(seq: number): number {
+    const index = this.session.log.indexOf(seq) - this.firstIndex;
+    if (index >= this.positions.length) return this.end;
+    return index < 0 ? 0 : this.positions.at(index);
+  }
+
+  /** The last record at or before a position, or else the first. */
+  seqAt(position: number): number {
+    const next = bisect(this.positions.length, (index) => this.positions.at(index) > position);
+    return this.session.log.seqAt(this.firstIndex + Math.max(0, next - 1));
+  }
+
+  nearestSeq(position: number): number {
+    const before = this.seqAt(position);
+    const next = this.session.log.next(before);
+    if (next > this.session.lastSeq) return before;
+    const middle = (this.positionOf(before) + this.positionOf(next)) / 2;
+    return position > middle ? next : before;
+  }
+
+  /** The clock's time at a position, or 0 if it is unknown. */
+  timeAt(position: number): number {
+    const seq = this.seqAt(position);
+    const time = this.session.log.time(seq);
+    return time && time + position - this.positionOf(seq);
+  }
+
+  private stepTo(seq: number): number {
+    const delay = this.session.log.delay(seq);
+    const step = Math.max(MIN_STEP, delay ?? UNTIMED_STEP);
+    const idleLimit = Math.max(MIN_IDLE, (IDLE_SHARE * this.busy) / this.stretches);
+    const idle = step > idleLimit && !this.isInsideRun(seq);
+    const limit = idle ? idleLimit : MAX_STALL;
+    if (step > limit) this.cuts.push(seq);
+    if (!idle) this.busy += Math.min(step, limit);
+    else if (this.busySinceCut) this.stretches++;
+    this.busySinceCut = !idle;
+    return Math.min(step, limit);
+  }
+
+  /** Whether a run spans the pause before a record. */
+  private isInsideRun(seq: number): boolean {
+    const { log, spans } = this.session;
+    if (log.label(seq).kind === "mark") return false;
+    const startSeq = spans.runOf(seq)?.startSeq ?? seq;
+    return startSeq < seq || (spans.runOf(log.previous(seq))?.endSeq ?? 0) >= seq;
+  }
+}

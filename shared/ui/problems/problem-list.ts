@@ -1,0 +1,44 @@
+import { bisect } from "../../model/log/bisect.ts";
+import type { Problem, Severity } from "../../model/problems/problem.ts";
+import type { Session } from "../../model/session.ts";
+
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+
+const sorted = new WeakMap<Session, Problem[]>();
+
+/** In the order of their records, those of the whole file first. The same array until it grows. */
+function problemsInOrder(session: Session): readonly Problem[] {
+  const known = sorted.get(session) ?? [];
+  if (known.length === session.problems.length) return known;
+  const all = known.concat(session.problems.slice(known.length));
+  sorted.set(session, all);
+  return all.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0));
+}
+
+/** The problems that are left once the records through `cleared` are hidden. */
+export function problemsAfter(session: Session, cleared: number): readonly Problem[] {
+  const all = problemsInOrder(session);
+  return cleared === 0 ? all : all.slice(bisect(all.length, (at) => (all[at]!.seq ?? 0) > cleared));
+}
+
+/** The closest record with a problem, before or after `seq`. */
+export function nearestProblem(session: Session, seq: number, direction: 1 | -1) {
+  const all = problemsInOrder(session);
+  const next = bisect(all.length, (at) => (all[at]!.seq ?? 0) > seq - Number(direction < 0));
+  return all[direction < 0 ? next - 1 : next]?.seq ?? undefined;
+}
+
+/** The problems of the records from `first` through `last`. */
+export function problemsBetween(session: Session, first: number, last: number): Problem[] {
+  const all = problemsInOrder(session);
+  const from = (seq: number) => bisect(all.length, (at) => (all[at]!.seq ?? 0) >= seq);
+  return all.slice(from(first), from(last + 1));
+}
+
+export function worstOf(problems: readonly Problem[]): Problem | undefined {
+  for (const severity of SEVERITIES) {
+    const found = problems.find((problem) => problem.severity === severity);
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,69 @@
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
+import { useActions, useInspector, useSession } from "../context.ts";
+import { formatCount } from "../controls/format.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { DriveControls } from "../drive/DriveControls.tsx";
+import { currentSeq } from "../store/selection.ts";
+
+/** Moves through the records that pass the filter, one token at a time. */
+export function Scrubber() {
+  const { lastSeq } = useSession();
+  const timeline = useInspector((state) => state.timeline)!;
+  const seq = useInspector(currentSeq);
+  const driving = useInspector((state) => state.driving);
+  const { select, step, stepRun } = useActions();
+  const disabled = timeline.matchCount === 0;
+  const total = formatCount(lastSeq);
+  return (
+    <div
+      className="bar bottom scrubber"
+      role="group"
+      aria-label="Time travel"
+      data-driving={driving || undefined}
+    >
+      <IconButton
+        icon={ChevronFirst}
+        className="wide-only"
+        label="Previous run"
+        shortcut="<"
+        disabled={disabled}
+        onClick={() => stepRun(-1)}
+      />
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous record"
+        shortcut=","
+        disabled={disabled}
+        onClick={() => step(-1)}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label="Next record"
+        shortcut="."
+        disabled={disabled}
+        onClick={() => step(1)}
+      />
+      <IconButton
+        icon={ChevronLast}
+        className="wide-only"
+        label="Next run"
+        shortcut=">"
+        disabled={disabled}
+        onClick={() => stepRun(1)}
+      />
+      <input
+        type="range"
+        aria-label="Position"
+        aria-valuetext={`Record ${seq} of ${lastSeq}`}
+        disabled={disabled}
+        max={Math.max(0, timeline.matchCount - 1)}
+        value={Math.max(0, timeline.positionOf(seq))}
+        onChange={(event) => select({ seq: timeline.matchAt(event.target.valueAsNumber) })}
+      />
+      <span className="position" style={{ minWidth: `${total.length * 2 + 2}ch` }}>
+        {formatCount(seq)} <span className="muted">/ {total}</span>
+      </span>
+      <DriveControls />
+    </div>
+  );
+}

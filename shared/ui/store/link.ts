@@ -1,0 +1,105 @@
+import { Session } from "../../model/session.ts";
+import type { Command, SessionInfo } from "../../protocol/messages.ts";
+import { Connection } from "../connection/connection.ts";
+import type { ConnectionStatus } from "../connection/connection.ts";
+import { shownEntry } from "./sessions.ts";
+import type { SessionEntry } from "./sessions.ts";
+import type { SliceContext } from "./state.ts";
+
+export interface LinkSlice {
+  connection: ConnectionStatus;
+  /** Whether the link leads to a hub, and not straight to an app. */
+  throughHub: boolean;
+  /** Starts the link, or has it try again now. */
+  connect(): void;
+  /** Follows the sessions that have to be in memory, and lets go of the others. */
+  holdSessions(): void;
+  sendCommand(session: string, source: string, command: Command): Promise<void>;
+}
+
+const ended = (entry: SessionEntry): SessionEntry => ({ ...entry, live: false, sources: [] });
+
+export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlice {
+  const { link, token, hub = token !== undefined } = options;
+  const finishedAt = new WeakMap<Session, number>();
+
+  function entryFor(info: SessionInfo, known: SessionEntry | undefined): SessionEntry {
+    return { ...info, key: info.header.id, origin: "link", session: known?.session };
+  }
+
+  function finishWhatHasArrived(): void {
+    // While the link is down, nobody knows whether a session is over.
+    if (get().connection.state !== "connected") return;
+    for (const { origin, live, lastSeq, session } of get().entries) {
+      if (origin === "file" || live || !session || session.lastSeq < lastSeq) continue;
+      if (finishedAt.get(session) === session.lastSeq) continue;
+      finishedAt.set(session, session.lastSeq);
+      session.finish();
+      get().refresh();
+    }
+  }
+
+  function listed(infos: SessionInfo[]): void {
+    const known = new Map(get().entries.map((entry) => [entry.key, entry]));
+    const current = infos.map((info) => entryFor(info, known.get(info.header.id)));
+    for (const { key } of current) known.delete(key);
+    // With no hub, we hold the only copy of a session whose app has been reloaded.
+    const earlier = [...known.values()]
+      .filter((entry) => entry.session)
+      .map((entry) => ({ ...ended(entry), lastSeq: entry.session!.lastSeq }));
+    get().setEntries([...current, ...earlier]);
+    const { wanted, notify } = get();
+    if (hub && wanted !== undefined) notify("error", `The hub has no session “${wanted}”.`);
+  }
+
+  const connection =
+    link &&
+    new Connection(link, token, {
+      status(status) {
+        // Set without `setEntries`: a lost link is no reason to show another session.
+        const lost = status.state !== "connected";
+        set({ connection: status, ...(lost && { entries: get().entries.map(ended) }) });
+      },
+      listed,
+      changed(info) {
+        const { entries, setEntries } = get();
+        const known = entries.find(({ key }) => key === info.header.id);
+        setEntries([entryFor(info, known), ...entries.filter((entry) => entry !== known)]);
+      },
+      removed(id) {
+        connection?.unfollow(id);
+        get().setEntries(get().entries.filter(({ key }) => key !== id));
+      },
+      grew(id) {
+        finishWhatHasArrived();
+        if (id === get().shownKey) get().refresh();
+      },
+      trouble: (message) => get().notify("error", message),
+    });
+  closed.addEventListener("abort", () => connection?.stop());
+
+  function hold(entry: SessionEntry): SessionEntry {
+    if (entry.origin === "file") return entry;
+    const needed = entry.key === get().shownKey || (!hub && (entry.live || !!entry.session));
+    if (needed === !!entry.session) return entry;
+    const session = needed ? new Session(entry.header) : undefined;
+    if (session) connection?.follow(entry.key, session);
+    else connection?.unfollow(entry.key);
+    return { ...entry, session };
+  }
+
+  return {
+    connection: { state: "none" },
+    throughHub: hub,
+    connect: () => connection?.start(),
+    holdSessions() {
+      const entries = get().entries.map(hold);
+      set({ entries, session: shownEntry({ ...get(), entries })?.session });
+      finishWhatHasArrived();
+    },
+    async sendCommand(session, source, command) {
+      if (get().connection.state !== "connected") throw new Error("The app is not connected.");
+      await connection?.command(session, source, command);
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { bisect } from "../../model/log/bisect.ts";
+import { APP_STATE_TYPE } from "../../model/log/record-type.ts";
+import type { Span } from "../../model/timeline/span.ts";
+import type { Row } from "../../model/timeline/timeline.ts";
+import type { InspectorState, SliceContext } from "./state.ts";
+
+export interface Selection {
+  seq: number;
+  /** Set if a whole row of tokens is selected. `seq` is then the last of them. */
+  tokens?: { span: Span; first: number };
+  /** The other end of a range to diff. */
+  anchor?: number;
+}
+
+export interface SelectionSlice {
+  /** With none, the details and the scrubber follow the latest record. */
+  selection: Selection | undefined;
+  /** While set, each new selection keeps the anchor, as if Shift were held. */
+  comparing: boolean;
+  select(selection: Selection | undefined, extend?: boolean): void;
+  /** Selects a record and opens its details, first undoing whatever hides its row. */
+  reveal(seq: number): void;
+  /** Moves among the records that pass the filter. */
+  step(by: number): void;
+  stepRun(direction: 1 | -1): void;
+  setComparing(comparing: boolean): void;
+}
+
+export function selectionOf(row: Row): Selection {
+  if (row.type === "record") return { seq: row.seq };
+  return { seq: row.seqs.at(-1)!, tokens: { span: row.span, first: row.seq } };
+}
+
+/** The record that the details are about, or 0 if there is none. */
+export function currentSeq({ selection, timeline }: InspectorState): number {
+  if (selection) return selection.seq;
+  return timeline?.matchCount ? timeline.matchAt(timeline.matchCount - 1) : 0;
+}
+
+export function selectionSlice({ get, set, watch }: SliceContext): SelectionSlice {
+  function selectPosition(position: number): void {
+    const { timeline, select } = get();
+    if (!timeline?.matchCount) return;
+    select({ seq: timeline.matchAt(Math.max(0, Math.min(position, timeline.matchCount - 1))) });
+  }
+
+  watch("session", () => get().select(undefined));
+  watch("cleared", (cleared) => cleared > 0 && get().select(undefined));
+
+  return {
+    selection: undefined,
+    comparing: false,
+
+    select(selection, extend = get().comparing) {
+      if (!selection) return set({ selection, comparing: false });
+      const before = get().selection;
+      const anchor = extend ? (before?.anchor ?? before?.seq) : undefined;
+      set({ selection: { ...selection, anchor } });
+    },
+
+    reveal(seq) {
+      const { session, timeline, cleared } = get();
+      if (!session || seq < 1 || seq > session.lastSeq) return;
+      if (seq <= cleared) get().undoClear();
+      if (!timeline?.filter.matches(seq)) get().setFilter("");
+      if (session.log.label(seq).type === APP_STATE_TYPE) get().setListsAppStates(true);
+      get().select({ seq });
+      get().setDetailsOpen(true);
+    },
+
+    step(by) {
+      const { timeline } = get();
+      const seq = currentSeq(get());
+      // From a record that the filter hides, one step back is the match just before it.
+      const position =
+        by < 0 ? (timeline?.positionOf(seq - 1) ?? 0) + 1 : timeline?.positionOf(seq);
+      selectPosition((position ?? 0) + by);
+    },
+
+    stepRun(direction) {
+      const { session, cleared, select, step } = get();
+      const seq = currentSeq(get());
+      const runs = session?.spans.runs ?? [];
+      const next = bisect(runs.length, (at) => runs[at]!.startSeq > seq - Number(direction < 0));
+      const run = runs[direction < 0 ? next - 1 : next];
+      if (run && run.startSeq > cleared) select({ seq: run.startSeq });
+      else step(direction * Infinity);
+    },
+
+    setComparing(comparing) {
+      const seq = currentSeq(get());
+      if (seq === 0) return;
+      const selection = { ...get().selection, seq, anchor: comparing ? seq : undefined };
+      set({ comparing, selection });
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { useEffect, useReducer } from "react";
+import { sourceKind } from "../../protocol/sources.ts";
+import { useInspector, useSession } from "../context.ts";
+import { formatDuration } from "../controls/format.ts";
+import { shownEntry } from "../store/sessions.ts";
+import { callsOf, timeLeft } from "./calls.ts";
+import type { Call } from "./calls.ts";
+import { familyOf } from "./row-text.ts";
+
+/** Whether an event was handled or rendered, and how a call went. */
+export function CallTags({ seq }: { seq: number }) {
+  const session = useSession();
+  const label = session.log.label(seq);
+  const handler = session.handlerOf(seq);
+  if (handler !== undefined) {
+    const muted = callsOf(session).at(handler)?.muted;
+    return (
+      <span className="tag" data-tone="info">
+        {muted ? "handler muted" : "handled"}
+      </span>
+    );
+  }
+  if (label.kind === "call") {
+    const call = callsOf(session).at(seq);
+    return call && <Outcome call={call} />;
+  }
+  const isOwnType = sourceKind(label.source) === "engine" && familyOf(label) === "custom";
+  return isOwnType && callsOf(session).recordsHandlers && <span className="tag">rendered</span>;
+}
+
+function Outcome({ call }: { call: Call }) {
+  const live = useInspector((state) => shownEntry(state)?.live ?? false);
+  const left = timeLeft(call, useSession(), live);
+  const [, recheck] = useReducer((count: number) => count + 1, 0);
+  const waits = !call.end && !call.muted;
+
+  useEffect(() => {
+    if (!waits || !live || left < 0 || left === Infinity) return;
+    const timer = setTimeout(recheck, left + 1);
+    return () => clearTimeout(timer);
+  });
+
+  return (
+    <>
+      {call.end?.threw && (
+        <span className="tag" data-tone="error">
+          threw
+        </span>
+      )}
+      {left < 0 && (
+        <span className="tag" data-tone="warning">
+          outlasted its {formatDuration(call.timeout!)} time-out
+        </span>
+      )}
+      {waits && <span className="tag">{live ? "running" : "no result"}</span>}
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
+import type { CSSProperties, KeyboardEvent } from "react";
+import type { Timeline } from "../../model/timeline/timeline.ts";
+import { useActions, useInspector, useSession } from "../context.ts";
+import { VirtualRows } from "../controls/VirtualRows.tsx";
+import type { RowsHandle } from "../controls/VirtualRows.tsx";
+import { handleKeys, rowKeys } from "../keyboard/keys.ts";
+import { selectionOf } from "../store/selection.ts";
+import type { Selection } from "../store/selection.ts";
+import { rewoundSources } from "../store/drive.ts";
+import { shownEntry } from "../store/sessions.ts";
+import { RecordRow } from "./RecordRow.tsx";
+import type { Columns } from "./RecordRow.tsx";
+
+/** The row of the selection or else the one before it, and whether it is the selection's own. */
+function locate(timeline: Timeline, selection: Selection | undefined) {
+  if (!selection) return { index: -1, exact: false };
+  const { seq, tokens } = selection;
+  const index = timeline.rowOf(tokens?.first ?? seq);
+  const exact = timeline.matchAt(timeline.positionOf(seq)) === seq && index >= 0;
+  // An expanded row shares its seq with its first token, which stands below it.
+  const isHeading = exact && tokens && timeline.row(index).type === "record" && index > 0;
+  return { index: isHeading && timeline.expanded.has(tokens.span) ? index - 1 : index, exact };
+}
+
+function Header({ columns }: { columns: Columns }) {
+  return (
+    <div role="row" className="record heading" aria-rowindex={1}>
+      <div role="columnheader" className="seq">
+        Seq
+      </div>
+      {columns.times && (
+        <div role="columnheader" className="time">
+          Time
+        </div>
+      )}
+      {columns.times && (
+        <div role="columnheader" className="gap" title="Time since the record before">
+          Gap
+        </div>
+      )}
+      {columns.sources && (
+        <div role="columnheader" className="source">
+          Source
+        </div>
+      )}
+      <div role="columnheader" className="type">
+        Type
+      </div>
+      <div role="columnheader" className="summary">
+        Summary
+      </div>
+      <div role="columnheader" className="size">
+        Size
+      </div>
+    </div>
+  );
+}
+
+export function RecordList() {
+  const session = useSession();
+  const timeline = useInspector((state) => state.timeline)!;
+  const selection = useInspector((state) => state.selection);
+  const live = useInspector((state) => shownEntry(state)!.live);
+  const rewoundTo = useInspector((state) => rewoundSources(shownEntry(state))[0]?.rewoundTo);
+  const times = useInspector((state) => state.scale!.timed);
+  const { select, setExpanded, setDetailsOpen } = useActions();
+  const rows = useRef<RowsHandle>(null);
+  const id = useId();
+  const count = timeline.rowCount;
+  const { index: at, exact } = locate(timeline, selection);
+  const columns = { times, sources: session.sources.length > 1 };
+
+  const showSelection = useEffectEvent(() => {
+    if (selection) rows.current?.show(Math.max(0, at));
+    else if (live) rows.current?.show(count);
+  });
+  // After a new filter, the selection's row exists only once the scan has passed it.
+  const scanned = timeline.progress * session.lastSeq >= (selection?.seq ?? 0);
+  useLayoutEffect(() => showSelection(), [selection, timeline, scanned]);
+
+  function expand(index: number, expanded?: boolean): void {
+    const row = index >= 0 ? timeline.row(index) : undefined;
+    if (!row?.span || (row.type === "record" && expanded !== false)) return;
+    setExpanded(row.span, expanded ?? !timeline.expanded.has(row.span));
+    if (row.type === "record") select(selectionOf(timeline.row(timeline.rowOf(row.seq))));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const go = (index: number) =>
+      select(selectionOf(timeline.row(index)), event.shiftKey || undefined);
+    const goingUp = event.key.endsWith("Up");
+    const from = selection ? at + Number(!exact && goingUp) : goingUp ? count : -1;
+    handleKeys(event, {
+      ...rowKeys(from, count, rows.current!.pageSize(), go),
+      ArrowRight: () => expand(at, true),
+      ArrowLeft: () => expand(at, false),
+      Enter: () => setDetailsOpen(true),
+    });
+  }
+
+  return (
+    <div
+      className="records"
+      style={{ "--digits": String(session.lastSeq).length } as CSSProperties}
+    >
+      <VirtualRows
+        ref={rows}
+        role="treegrid"
+        aria-label="Records"
+        aria-rowcount={count + 1}
+        activeRow={exact ? { index: at, id: `${id}-${at}` } : undefined}
+        onKeyDown={onKeyDown}
+        count={count}
+        rowHeight={20}
+        follow={live}
+        header={{ height: 21, content: <Header columns={columns} /> }}
+        row={(index) => {
+          // The timeline changes in place, so it may be a frame ahead of `count`.
+          if (index >= timeline.rowCount) return null;
+          const row = timeline.row(index);
+          return (
+            <RecordRow
+              {...{ index, row, timeline, columns, selection, rewoundTo }}
+              id={`${id}-${index}`}
+              selected={exact && index === at}
+              onSelect={(event) => {
+                select(selectionOf(row), event.shiftKey || undefined);
+                setDetailsOpen(true);
+              }}
+              onToggle={() => expand(index)}
+            />
+          );
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,134 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
+import type { MouseEvent } from "react";
+import type { Row, Timeline } from "../../model/timeline/timeline.ts";
+import { formatBytes, formatClock, formatCount, formatDuration } from "../controls/format.ts";
+import { Marked, matchesIn } from "../controls/Marked.tsx";
+import { SeverityIcon } from "../controls/SeverityIcon.tsx";
+import { problemsBetween, worstOf } from "../problems/problem-list.ts";
+import type { Selection } from "../store/selection.ts";
+import { CallTags } from "./CallTags.tsx";
+import { excerptOf, familyOf, sizeOfTokens, summaryOf } from "./row-text.ts";
+
+/** A pause that a user of the app would notice. */
+const SLOW_MS = 1000;
+
+export interface Columns {
+  times: boolean;
+  sources: boolean;
+}
+
+interface RecordRowProps {
+  id: string;
+  index: number;
+  row: Row;
+  timeline: Timeline;
+  columns: Columns;
+  selected: boolean;
+  selection: Selection | undefined;
+  /** The record that the app is rewound to. */
+  rewoundTo: number | undefined;
+  onSelect(event: MouseEvent): void;
+  onToggle(): void;
+}
+
+function problemOf({ session }: Timeline, row: Row) {
+  if (row.type === "record") return worstOf(session.problemsAt(row.seq));
+  if (row.expanded) return undefined;
+  const between = problemsBetween(session, row.seq, row.seqs.at(-1)!);
+  return worstOf(between.filter(({ seq }) => session.spans.ofToken(seq!) === row.span));
+}
+
+function isInRange({ seq }: Row, selection: Selection | undefined): boolean {
+  if (selection?.anchor === undefined) return false;
+  const { anchor, seq: end } = selection;
+  return seq >= Math.min(anchor, end) && seq <= Math.max(anchor, end);
+}
+
+export function RecordRow(props: RecordRowProps) {
+  const { id, index, row, timeline, columns, selected, selection, rewoundTo } = props;
+  const { session, filter } = timeline;
+  const { log, spans } = session;
+  const { seq } = row;
+  const folds = row.type === "tokens";
+  const label = log.label(seq);
+  const delay = log.delay(seq);
+  const problem = problemOf(timeline, row);
+  const span = spans.of(seq);
+  const failsRun = span?.kind === "run" && span.outcome === "error" && label.type === "RUN_ERROR";
+  const selectedToken = selected && !selection?.tokens ? selection?.seq : undefined;
+  const { text, token } = folds
+    ? excerptOf(row, filter.patterns, selectedToken)
+    : { text: summaryOf(session, seq), token: undefined };
+
+  return (
+    <div
+      id={id}
+      role="row"
+      className="record"
+      aria-rowindex={index + 2}
+      aria-level={!folds && row.span ? 2 : 1}
+      aria-expanded={folds ? row.expanded : undefined}
+      aria-selected={selected}
+      data-odd={index % 2 === 1 || undefined}
+      data-tone={problem?.severity}
+      data-family={failsRun ? "failure" : familyOf(label)}
+      data-starts-run={(index > 0 && spans.runOf(seq)?.startSeq === seq) || undefined}
+      data-in-range={isInRange(row, selection) || undefined}
+      data-future={(rewoundTo !== undefined && seq > rewoundTo) || undefined}
+      onClick={props.onSelect}
+      onDoubleClick={props.onToggle}
+    >
+      <div role="gridcell" className="seq">
+        {problem && <SeverityIcon severity={problem.severity} />}
+        <span>{seq}</span>
+      </div>
+      {columns.times && (
+        <>
+          <div role="gridcell" className="time">
+            {formatClock(log.time(seq))}
+          </div>
+          <div role="gridcell" className="gap" data-slow={(delay ?? 0) >= SLOW_MS || undefined}>
+            {delay !== undefined && formatDuration(delay)}
+          </div>
+        </>
+      )}
+      {columns.sources && (
+        <div role="gridcell" className="source clipped">
+          {label.source}
+        </div>
+      )}
+      <div role="gridcell" className="type" title={label.type}>
+        {folds ? (
+          <span
+            className="twisty"
+            onClick={(event) => {
+              event.stopPropagation();
+              props.onToggle();
+            }}
+            onDoubleClick={(event) => event.stopPropagation()}
+          >
+            {row.expanded ? <ChevronDown /> : <ChevronRight />}
+          </span>
+        ) : (
+          <span className="swatch" />
+        )}
+        <span className="clipped">{label.type}</span>
+        {folds && <span className="times">×{formatCount(row.seqs.length)}</span>}
+      </div>
+      <div role="gridcell" className="summary">
+        {!folds && <CallTags seq={seq} />}
+        <span className="clipped mono">
+          <Marked text={text} ranges={token ? [token] : matchesIn(text, filter.patterns)} />
+        </span>
+        {problem && (
+          <span className="row-problem clipped" title={problem.message}>
+            {problem.message}
+          </span>
+        )}
+      </div>
+      <div role="gridcell" className="size">
+        {formatBytes(folds ? sizeOfTokens(session, row.seqs) : log.size(seq))}
+      </div>
+    </div>
+  );
+}

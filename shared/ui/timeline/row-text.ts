@@ -1,0 +1,75 @@
+import type { Pattern } from "../../model/filter/pattern.ts";
+import type { RecordLabel } from "../../model/log/record-log.ts";
+import type { Session } from "../../model/session.ts";
+import type { SpanKind } from "../../model/timeline/span.ts";
+import { summarize } from "../../model/timeline/summarize.ts";
+import type { Row } from "../../model/timeline/timeline.ts";
+import { bisect } from "../../model/log/bisect.ts";
+import type { TextRange } from "../controls/Marked.tsx";
+
+export type TokensRow = Extract<Row, { type: "tokens" }>;
+
+/** What colours a record's type. `custom` is an event that the protocol gives no meaning. */
+export type Family = SpanKind | "state" | "request" | "call" | "custom" | "other";
+
+const FAMILIES: [RegExp, Family][] = [
+  [/^RUN_/, "run"],
+  [/^STEP_/, "step"],
+  [/^TEXT_MESSAGE_/, "message"],
+  [/^(REASONING|THINKING)_/, "reasoning"],
+  [/^TOOL_(CALL_|RESULT$)/, "tool"],
+  [/^SUBAGENT_/, "subagent"],
+  [/^(STATE|MESSAGES|ACTIVITY)_(SNAPSHOT|DELTA)$/, "state"],
+];
+
+export function familyOf({ kind, type }: RecordLabel): Family {
+  if (kind === "event") return FAMILIES.find(([pattern]) => pattern.test(type))?.[1] ?? "custom";
+  return kind === "request" || kind === "call" ? kind : "other";
+}
+
+const REMEMBERED_SUMMARIES = 2000;
+const summaries = new WeakMap<Session, Map<number, string>>();
+
+/** Remembered, because a summary costs a parse of the whole record. */
+export function summaryOf(session: Session, seq: number): string {
+  const known = summaries.get(session) ?? new Map<number, string>();
+  summaries.set(session, known);
+  if (known.size > REMEMBERED_SUMMARIES) known.clear();
+  if (!known.has(seq)) known.set(seq, summarize(session.log.record(seq)));
+  return known.get(seq)!;
+}
+
+const sizes = new WeakMap<readonly number[], { count: number; bytes: number }>();
+
+/** The bytes of a folded row. Only its new tokens are added up. */
+export function sizeOfTokens({ log }: Session, seqs: readonly number[]): number {
+  let size = sizes.get(seqs);
+  if (!size || size.count > seqs.length) sizes.set(seqs, (size = { count: 0, bytes: 0 }));
+  while (size.count < seqs.length) size.bytes += log.size(seqs[size.count++]!);
+  return size.bytes;
+}
+
+const EXCERPT_CHARS = 240;
+const LEAD_CHARS = 24;
+
+/** Where one token stands in the text of its message. */
+export function tokenRange({ span }: Pick<TokensRow, "span">, seq: number): TextRange {
+  const tokens = span.tokens!;
+  const position = bisect(tokens.seqs.length, (at) => tokens.seqs[at]! >= seq);
+  return [tokens.offsetOf(position), tokens.offsetOf(position + 1)];
+}
+
+/** A folded row's text on one line, starting near the selected token or else the first match. */
+export function excerptOf(row: TokensRow, patterns: readonly Pattern[], selected?: number) {
+  const whole = row.span.tokens!.text;
+  const token = selected === undefined ? undefined : tokenRange(row, selected);
+  const [match] = token ? [token] : (patterns[0]?.rangesIn(whole) ?? []);
+  const focus = match?.[0] ?? tokenRange(row, row.seq)[0];
+  const from = focus > 2 * LEAD_CHARS ? focus - LEAD_CHARS : 0;
+  const piece = whole.slice(from, from + EXCERPT_CHARS).replace(/[\r\n]/g, "↵");
+  const shift = from > 0 ? 1 - from : 0;
+  return {
+    text: `${from > 0 ? "…" : ""}${piece}${from + EXCERPT_CHARS < whole.length ? "…" : ""}`,
+    token: token && ([token[0] + shift, token[1] + shift] as const),
+  };
+}

@@ -1,0 +1,51 @@
+import { X } from "lucide-react";
+import { useActions, useInspector } from "../context.ts";
+import { Banner } from "../controls/Banner.tsx";
+import { IconButton } from "../controls/IconButton.tsx";
+import { ConnectionHelp } from "../empty/ConnectionHelp.tsx";
+import { shownEntry } from "../store/sessions.ts";
+
+function ImportProgress() {
+  useInspector((state) => state.revision);
+  const importing = useInspector((state) => state.importing);
+  return (
+    importing && (
+      <div className="banner import-progress" data-tone="info">
+        <span className="clipped">Reading {importing.name}</span>
+        <progress aria-label="Import progress" value={importing.progress} />
+        <button className="tool" onClick={importing.cancel}>
+          Cancel
+        </button>
+      </div>
+    )
+  );
+}
+
+/** What the user should know before looking at the session. */
+export function Banners() {
+  const notice = useInspector((state) => state.notice);
+  const isCutOff = useInspector((state) => {
+    const linkIsDown = state.connection.state !== "connected" && state.connection.state !== "none";
+    return linkIsDown && shownEntry(state)?.origin === "link";
+  });
+  const { dismissNotice } = useActions();
+  return (
+    <>
+      {isCutOff && (
+        <Banner tone="warning">
+          <ConnectionHelp />
+        </Banner>
+      )}
+      {notice && (
+        <Banner
+          tone={notice.tone}
+          role="alert"
+          action={<IconButton icon={X} label="Dismiss" onClick={dismissNotice} />}
+        >
+          {notice.message}
+        </Banner>
+      )}
+      <ImportProgress />
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { useActions, useInspector } from "../context.ts";
+import { formatMoment } from "../controls/format.ts";
+import { byRelevance } from "../store/sessions.ts";
+import type { SessionEntry } from "../store/sessions.ts";
+
+function describe({ header, origin, live }: SessionEntry): string {
+  const name = header.app || "Unnamed app";
+  if (origin === "file") return name;
+  const parts = [name, header.platform, formatMoment(header.startedAt), live && "live"];
+  return parts.filter(Boolean).join(" · ");
+}
+
+const GROUPS: [label: string, holds: (entry: SessionEntry) => boolean][] = [
+  ["Connected", ({ live }) => live],
+  ["Files", ({ origin }) => origin === "file"],
+  ["Earlier", ({ live, origin }) => !live && origin === "link"],
+];
+
+export function SessionPicker() {
+  const entries = useInspector((state) => state.entries).toSorted(byRelevance);
+  const shownKey = useInspector((state) => state.shownKey);
+  const { selectSession } = useActions();
+  return (
+    <select
+      className="session-picker"
+      aria-label="Session"
+      value={shownKey ?? ""}
+      disabled={entries.length === 0}
+      onChange={(event) => selectSession(event.target.value)}
+    >
+      {shownKey === undefined && <option value="">No sessions</option>}
+      {GROUPS.filter(([, holds]) => entries.some(holds)).map(([label, holds]) => (
+        <optgroup key={label} label={label}>
+          {entries.filter(holds).map((entry) => (
+            <option key={entry.key} value={entry.key}>
+              {describe(entry)}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}

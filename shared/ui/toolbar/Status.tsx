@@ -1,0 +1,50 @@
+import { useInspector } from "../context.ts";
+import { rewoundSources } from "../store/drive.ts";
+import { shownEntry } from "../store/sessions.ts";
+import type { InspectorState } from "../store/state.ts";
+
+const MEANINGS = {
+  Live: "The app is connected, and its records appear as they happen.",
+  Rewound: "The app shows the past. Its live events are held back.",
+  Ended: "This session's app is no longer connected.",
+  File: "This session was read from a file.",
+  Connected: "No app has connected yet.",
+  Connecting: "The link has not opened yet.",
+  Disconnected: "The link is down. The viewer keeps trying.",
+  Refused: "The other side turned this viewer away.",
+  Offline: "This viewer only shows files.",
+};
+
+function statusOf(state: InspectorState): keyof typeof MEANINGS {
+  const entry = shownEntry(state);
+  if (entry?.origin === "file") return "File";
+  switch (state.connection.state) {
+    case "none":
+      return "Offline";
+    case "connecting":
+      return "Connecting";
+    case "disconnected":
+      return "Disconnected";
+    case "refused":
+      return "Refused";
+    case "connected":
+      if (!entry) return "Connected";
+      if (!entry.live) return "Ended";
+      return rewoundSources(entry).length > 0 ? "Rewound" : "Live";
+  }
+}
+
+export function Status() {
+  const status = useInspector(statusOf);
+  return (
+    <span
+      className="status"
+      role="status"
+      aria-label="Connection"
+      data-status={status}
+      title={MEANINGS[status]}
+    >
+      {status}
+    </span>
+  );
+}
