@@ -1,4 +1,5 @@
-import { backgroundTimer } from "../shared/protocol/background-timer.ts";
+import { backgroundTimer, cancelTimer } from "../shared/protocol/background-timer.ts";
+import type { Timer } from "../shared/protocol/background-timer.ts";
 import type { SessionInfo } from "../shared/protocol/messages.ts";
 import type { RecordKind } from "../shared/protocol/records.ts";
 import type { SessionHeader } from "../shared/protocol/session-header.ts";
@@ -16,7 +17,8 @@ import { Commands } from "./replay/commands.ts";
 const BATCH_DELAY = 20;
 const ANNOUNCE_DELAY = 100;
 const WAKE_INTERVAL = 1000;
-const FLUSH_TIMEOUT = 10_000;
+
+const FLUSH_SECONDS = 10;
 
 /** One load of an app: its log, its sources, and the links that carry them to viewers. */
 export class Session {
@@ -36,7 +38,6 @@ export class Session {
   private sendDue = 0;
   private wokenAt = 0;
   private announcePlanned = false;
-  private announced = "[]";
   private readonly cancelExit: (() => void) | undefined;
 
   constructor(
@@ -140,11 +141,8 @@ export class Session {
   }
 
   announceSources(): void {
-    const session = this.info();
-    const sources = JSON.stringify(session.sources);
-    if (sources === this.announced) return;
-    this.announced = sources;
-    for (const connection of this.connections) connection.send({ type: "session", session });
+    const info = this.info();
+    for (const connection of this.connections) connection.announce(info);
   }
 
   /** Records each source's whole state, for a receiver that has missed some of its patches. */
@@ -156,26 +154,28 @@ export class Session {
   }
 
   flush(): Promise<boolean> {
+    this.start();
     this.sendEverything();
     const { lastSeq } = this.log;
+    const has = ({ acked }: Connection) => acked >= lastSeq;
+    const delivered = () =>
+      lastSeq === 0 ||
+      (this.connections.some(has) && this.connections.every((one) => !one.window || has(one)));
     return new Promise((resolve) => {
-      let waited = 0;
-      let timer: ReturnType<typeof setTimeout> | undefined;
+      let secondsLeft = FLUSH_SECONDS;
+      let timer: Timer | undefined;
       const check = () => {
-        const has = ({ acked }: Connection) => acked >= lastSeq;
-        const followers = this.connections.filter(({ window }) => window);
-        const done = lastSeq === 0 || (this.connections.some(has) && followers.every(has));
-        if (!done && !this.closed && waited < FLUSH_TIMEOUT) return;
-        clearTimeout(timer);
+        if (!delivered() && !this.closed && secondsLeft > 0) return;
+        cancelTimer(timer);
         this.flushes.delete(check);
-        resolve(done);
+        resolve(delivered());
       };
       const wait = () => {
         // The one timer that keeps Node alive.
         timer = setTimeout(() => {
-          waited += WAKE_INTERVAL;
+          secondsLeft--;
           wait();
-        }, WAKE_INTERVAL);
+        }, 1000);
         check();
         if (this.flushes.has(check)) this.wakeLinks();
       };
@@ -204,7 +204,7 @@ export class Session {
   }
 
   private sendEverything(): void {
-    for (const { state, begun } of this.sources()) if (begun) state.compare();
+    for (const { state } of this.sources()) state.catchUp();
     this.announceSources();
     this.send();
   }

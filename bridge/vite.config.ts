@@ -14,8 +14,6 @@ const links = names.filter((name) => !VARIANTS.includes(name));
 export default defineConfig({
   root: fileURLToPath(new URL(".", import.meta.url)),
   publicDir: false,
-  // Class fields become plain assignments, which need no runtime support.
-  oxc: { target: "es2020", assumptions: { setPublicClassFields: true } },
   plugins: [metroSwitches(links), declarations(folder, ["index", "always", ...links])],
   build: {
     outDir: "../dist/bridge",
@@ -26,6 +24,10 @@ export default defineConfig({
       entry: Object.fromEntries(names.map((name) => [name, `${folder}/${name}.ts`])),
       formats: ["es", "cjs"],
     },
-    rolldownOptions: { external: ["ws", "react-native", /^@rozenite\//] },
+    rolldownOptions: {
+      external: ["ws", "react-native", /^@rozenite\//],
+      // Class fields become plain assignments, which are smaller and quicker.
+      transform: { assumptions: { setPublicClassFields: true } },
+    },
   },
 });

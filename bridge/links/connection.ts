@@ -1,9 +1,13 @@
-import { backgroundTimer } from "../../shared/protocol/background-timer.ts";
+import { backgroundTimer, cancelTimer } from "../../shared/protocol/background-timer.ts";
 import type { Timer } from "../../shared/protocol/background-timer.ts";
 import { Batch } from "../../shared/protocol/batch.ts";
 import type { Link } from "../../shared/protocol/link.ts";
 import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
-import type { ProviderMessage, ReceiverMessage } from "../../shared/protocol/messages.ts";
+import type {
+  ProviderMessage,
+  ReceiverMessage,
+  SessionInfo,
+} from "../../shared/protocol/messages.ts";
 import { PROBE_INTERVAL, SendWindow } from "../../shared/protocol/send-window.ts";
 import { attempt } from "../attempt.ts";
 import type { Session } from "../session.ts";
@@ -38,6 +42,8 @@ export class Connection {
   private retryTimer: Timer | undefined;
   private stopLink: (() => void) | undefined;
   private started = false;
+  /** The sources that the receiver was last told of. */
+  private announced = "";
   private readonly refusals = new Set<string>();
 
   constructor(
@@ -63,14 +69,17 @@ export class Connection {
   }
 
   stop(): void {
-    clearTimeout(this.retryTimer);
+    cancelTimer(this.retryTimer);
     this.reset();
     attempt(() => this.stopLink?.());
     this.stopLink = undefined;
   }
 
-  send(message: ProviderMessage): void {
-    this.sendFrame(JSON.stringify(message));
+  announce(session: SessionInfo): void {
+    const sources = JSON.stringify(session.sources);
+    if (sources === this.announced) return;
+    this.announced = sources;
+    this.send({ type: "session", session });
   }
 
   reply(id: number, error?: string): void {
@@ -102,13 +111,18 @@ export class Connection {
     this.keepProbing();
   }
 
+  private send(message: ProviderMessage): void {
+    this.sendFrame(JSON.stringify(message));
+  }
+
   private sendFrame(frame: string): void {
     if (this.isOpen) attempt(() => this.link.send(frame));
   }
 
   private introduce(): void {
-    const sessions = [this.session.info()];
-    this.send({ type: "sessions", wire: WIRE_VERSION, sessions, ...this.credentials });
+    const info = this.session.info();
+    this.announced = JSON.stringify(info.sources);
+    this.send({ type: "sessions", wire: WIRE_VERSION, sessions: [info], ...this.credentials });
   }
 
   private receive(message: ReceiverMessage): void {
@@ -125,6 +139,11 @@ export class Connection {
     if (message.type === "unfollow") this.window = undefined;
     else if (message.type === "ack" && isCount(message.seq)) this.window?.ack(message.seq);
     else if (message.type === "follow" && isCount(message.after)) {
+      if (this.window) {
+        // What lost records may have lost an announcement too.
+        this.announced = "";
+        session.sourcesChanged();
+      }
       this.window = new SendWindow(Math.min(message.after, session.log.lastSeq));
     }
     this.acked = this.window?.acked ?? this.acked;
@@ -164,7 +183,7 @@ export class Connection {
   }
 
   private reset(): void {
-    clearTimeout(this.probeTimer);
+    cancelTimer(this.probeTimer);
     this.window = this.probeTimer = undefined;
     this.isOpen = false;
     this.silentTicks = 0;

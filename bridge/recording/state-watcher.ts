@@ -4,8 +4,8 @@ import { attempt } from "../attempt.ts";
 import { Shadow } from "./shadow.ts";
 import type { Source } from "./source.ts";
 
-/** Each millisecond of comparing is paid for with this many of wall time: 5%. */
-const PRICE = 20;
+/** Each millisecond of comparing is paid for with this many of wall time, to stay under 5%. */
+const PRICE = 25;
 
 /** Idle time that can be saved up to pay for a burst, in milliseconds. */
 const SAVINGS = 400;
@@ -61,6 +61,11 @@ export class StateWatcher {
     const now = Date.now();
     const paidUntil = Math.min(Math.max(session.nextComparison, now - SAVINGS), now);
     session.nextComparison = paidUntil + (clock() - start) * PRICE;
+  }
+
+  /** An agent can be assigned to without telling anyone, so it is always compared. */
+  catchUp(): void {
+    if (this.source.begun && (this.dirty || this.source.kind === "agent")) this.compare();
   }
 
   /** Makes the next record a whole state, for a reader that cannot know the one before. */

@@ -38,7 +38,7 @@ export abstract class TimeTravel implements Driver {
     const show = this.prepare(command.past);
     // One mark for the trip, not one for each step of the scrubber.
     if (!this.rewound) {
-      this.source.state.compare();
+      this.source.state.catchUp();
       this.source.record("mark", { type: "rewind", at: command.at });
     }
     this.gate.shut = true;

@@ -43,7 +43,10 @@ export function actionsTap(session: Session) {
       if (options.callable) callable.set(name, wrapped as Record<string, Method>);
       else callable.delete(name);
     }
-    if (options.callable) source.list();
+    if (options.callable) {
+      source.list();
+      session.start();
+    }
     session.sourcesChanged();
     return wrapped;
   };

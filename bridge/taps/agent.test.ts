@@ -109,6 +109,18 @@ describe("the end of a stream", () => {
     expect(end).toMatchObject({ reason: "http", status: 429, unread: "Slow down" });
   });
 
+  test("has the error of a run method that throws", async () => {
+    const { inspector, receiver, flush } = inMemory();
+    class Offline extends HttpAgent {
+      run(): never {
+        throw new Error("Offline");
+      }
+    }
+    await expect(inspector.agent(new Offline({ url: "" })).runAgent()).rejects.toThrow("Offline");
+    await flush();
+    expect(receiver.data("end")).toEqual([{ reason: "error", message: "Offline" }]);
+  });
+
   test("tells a dropped socket", async () => {
     const { end, error } = await record((response) =>
       response.write(sse([started]), () => response.destroy()),

@@ -62,11 +62,7 @@ class AgentTap {
       const run = this.runOf(input);
       if (run) run.failure = endOf(error);
     },
-    onRunFinalized: ({ input }) => {
-      const run = this.runOf(input);
-      this.runs = this.runs.filter((other) => other !== run);
-      run?.finish();
-    },
+    onRunFinalized: ({ input }) => this.finish(this.runOf(input)),
     onMessagesChanged: (callback) => this.written(callback),
     onStateChanged: (callback) => this.written(callback),
   };
@@ -81,6 +77,11 @@ class AgentTap {
     return agent !== this.agent && tapOf(agent) !== tapOf(this.agent);
   }
 
+  private finish(run: AgentRun | undefined): void {
+    this.runs = this.runs.filter((other) => other !== run);
+    run?.finish();
+  }
+
   private runOf(input: unknown): AgentRun | undefined {
     return this.runs.find((run) => run.input === input);
   }
@@ -93,7 +94,7 @@ class AgentTap {
   private wrapStreams(): void {
     const { agent, travel } = this;
     for (const name of ["run", "connect"]) {
-      wrapMethod(agent, name, (proceed, args) => this.openStream(proceed, args));
+      wrapMethod(agent, name, (proceed, args) => this.openStream(name, proceed, args));
     }
     wrapMethod(agent, "apply", (apply, [input, events, ...rest]) => {
       const run = this.runOf(input);
@@ -105,7 +106,7 @@ class AgentTap {
     });
   }
 
-  private openStream(proceed: Method, args: unknown[]): unknown {
+  private openStream(name: string, proceed: Method, args: unknown[]): unknown {
     const [input] = args;
     if (this.source.session.closed) return proceed(...args);
     const start = (tail: ResponseTail) => tail.watching(this.agent, () => proceed(...args));
@@ -117,7 +118,17 @@ class AgentTap {
 
     const json = serialise(input);
     const tail = new ResponseTail();
-    const events = start(tail) as Observable;
+    let events: Observable;
+    try {
+      events = start(tail) as Observable;
+    } catch (error) {
+      // When `run` itself throws, the client tells no subscriber.
+      if (name === "run" && current && !current.stream) {
+        current.failure = endOf(error);
+        this.finish(current);
+      }
+      throw error;
+    }
     const run = current ?? (this.bareRun = new AgentRun(this.travel));
     if (run.abandoned) return events;
     return attempt(() => run.tapStream(run.open(input, json, tail), events)) ?? events;

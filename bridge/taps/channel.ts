@@ -66,6 +66,7 @@ export class Channel {
     if (delivery?.channel === this && delivery.onConsume && !delivery.consumed) {
       if (delivery.event === event || serialise(delivery.event) === serialise(event)) {
         delivery.consumed = true;
+        this.sightings.get(delivery.event as object)?.taps.push(this);
         return delivery.seq;
       }
     }

@@ -27,7 +27,7 @@ export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: H
       source.record("call", { phase: "start", ...call, muted: true });
       return undefined;
     }
-    if (channel.seenEarly && delivery) channel.handled.add(name);
+    if (cause > 0) channel.handled.add(name);
     // One that runs for a live event waits with that event.
     return travel.gate.pass(() => recordCall(source, call, run), undefined);
   });

@@ -6,3 +6,8 @@ export function backgroundTimer(work: () => void, delay: number): Timer {
   (timer as { unref?(): void }).unref?.();
   return timer;
 }
+
+/** The `clearTimeout` of the Hermes command line throws on anything but a number. */
+export function cancelTimer(timer: Timer | undefined): void {
+  if (timer !== undefined) clearTimeout(timer);
+}

@@ -1,4 +1,4 @@
-import { backgroundTimer } from "./background-timer.ts";
+import { backgroundTimer, cancelTimer } from "./background-timer.ts";
 import type { Timer } from "./background-timer.ts";
 import type { Link, LinkListener } from "./link.ts";
 
@@ -33,7 +33,7 @@ export function socketLink({ urls, connect, maxDelay }: SocketLinkOptions): Link
     let answered = false;
     const moveOn = () => {
       const wasOpen = isOpen;
-      clearTimeout(timer);
+      cancelTimer(timer);
       socket = undefined;
       isOpen = false;
       if (!wasOpen && index + 1 < urls.length) return attempt(index + 1);
@@ -59,7 +59,7 @@ export function socketLink({ urls, connect, maxDelay }: SocketLinkOptions): Link
     current.onerror = () => {};
     current.onopen = () => {
       if (socket !== current) return;
-      clearTimeout(timer);
+      cancelTimer(timer);
       isOpen = true;
       listener?.open();
     };
@@ -80,7 +80,7 @@ export function socketLink({ urls, connect, maxDelay }: SocketLinkOptions): Link
         const current = socket;
         listener = socket = undefined;
         isOpen = false;
-        clearTimeout(timer);
+        cancelTimer(timer);
         current?.close();
       };
     },
@@ -89,7 +89,7 @@ export function socketLink({ urls, connect, maxDelay }: SocketLinkOptions): Link
     },
     wake() {
       if (!listener || socket) return;
-      clearTimeout(timer);
+      cancelTimer(timer);
       attempt(0);
     },
   };

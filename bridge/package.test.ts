@@ -1,0 +1,161 @@
+import { execFile } from "node:child_process";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { runInNewContext } from "node:vm";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { startHub } from "./test-support/receiver.ts";
+
+const app = mkdtempSync(join(tmpdir(), "bridge-app-"));
+const installed = join(app, "node_modules/agui-inspector");
+
+beforeAll(async () => {
+  const outDir = join(installed, "dist/bridge");
+  await build({ configFile: "bridge/vite.config.ts", logLevel: "warn", build: { outDir } });
+  cpSync("package.json", join(installed, "package.json"));
+  mkdirSync(join(app, "node_modules/@ag-ui"));
+  for (const name of ["ws", "@ag-ui/client"]) {
+    symlinkSync(realpathSync(`node_modules/${name}`), join(app, "node_modules", name));
+  }
+}, 60_000);
+
+afterAll(() => rmSync(app, { recursive: true }));
+
+function write(name: string, source: string) {
+  writeFileSync(join(app, name), source);
+  return join(app, name);
+}
+
+/** Resolves once the process has exited by itself. */
+function node(args: string[], env = {}) {
+  return promisify(execFile)(process.execPath, args, { cwd: app, env, timeout: 50_000 });
+}
+
+const IMPORT = 'import { createInspector } from "agui-inspector";';
+const REQUIRE = 'const { createInspector } = require("agui-inspector");';
+const recordOne = (url: string) => `
+  const inspector = createInspector({ app: "child", url: "${url}" });
+  const engine = inspector.engine(() => ({ consume() {}, subscribe() {} }));
+  engine.consume({ type: "RUN_STARTED" });`;
+const SILENCE = { stdout: "", stderr: "" };
+
+test("with no hub, a process prints nothing and exits by itself", async () => {
+  const hub = await startHub();
+  await hub.stop();
+  expect(await node([write("alone.cjs", REQUIRE + recordOne(hub.url))])).toEqual(SILENCE);
+});
+
+test("with a hub, a process waits for flush, and sends its last records as it exits", async () => {
+  const { url, receiver } = await startHub();
+  const rest = 'console.log(await inspector.flush()); engine.consume({ type: "LAST" });';
+  const output = await node([write("flush.mjs", IMPORT + recordOne(url) + rest)]);
+  expect(output).toEqual({ stdout: "true\n", stderr: "" });
+  await expect
+    .poll(() => receiver.data("event"))
+    .toEqual([{ type: "RUN_STARTED" }, { type: "LAST" }]);
+  expect(receiver.info.header.platform).toBe("node");
+});
+
+test("in production only agui-inspector/always connects", async () => {
+  const hub = await startHub();
+  const script = IMPORT + recordOne(hub.url) + "await inspector.flush();";
+  await node([write("off.mjs", script)], { NODE_ENV: "production" });
+  expect(hub.connections).toBe(0);
+  const always = script.replace("agui-inspector", "agui-inspector/always");
+  await node([write("always.mjs", always)], { NODE_ENV: "production" });
+  expect(hub.receiver.data("event")).toHaveLength(1);
+});
+
+test("a server that renders the app keeps no engine, client or clone, and no session shows", async () => {
+  const hub = await startHub();
+  const script = `${IMPORT}
+    import { HttpAgent } from "@ag-ui/client";
+    const open = () => createInspector({ app: "ssr", url: "${hub.url}" });
+    const agent = open().agent(new HttpAgent({ url: "" }));
+    function request() {
+      const raw = { consume() {}, subscribe: () => () => {} };
+      const engine = open().engine(() => raw);
+      const client = open().client({ send() {}, subscribe: () => () => {} });
+      const clone = agent.clone();
+      engine.subscribe(() => {});
+      client.subscribe((event) => engine.consume(event));
+      clone.subscribe({});
+      return [raw, client, clone].map((made) => new WeakRef(made));
+    }
+    const refs = Array.from({ length: 300 }, request).flat();
+    await new Promise((resolve) => setTimeout(resolve, 1));
+    gc();
+    console.log(refs.filter((ref) => ref.deref()).length);`;
+  const output = await node(["--expose-gc", write("ssr.mjs", script)]);
+  expect(output).toEqual({ stdout: "0\n", stderr: "" });
+  expect(hub.connections).toBe(0);
+});
+
+async function bundle(mode: string): Promise<string> {
+  vi.stubEnv("NODE_ENV", mode);
+  const input = write(
+    "page.js",
+    `${IMPORT} globalThis.inspector = createInspector({ app: "shop" });`,
+  );
+  const options = { write: false, modulePreload: false, rolldownOptions: { input } };
+  const result: any = await build({
+    configFile: false,
+    root: app,
+    mode,
+    logLevel: "warn",
+    build: options,
+  });
+  vi.unstubAllEnvs();
+  return result.output[0].code;
+}
+
+test("Vite leaves the bridge out of a production bundle, and keeps it small in any other", async () => {
+  expect((await bundle("production")).length).toBeLessThan(500);
+  const development = await bundle("development");
+  expect(development).toContain("agui-inspector.sessions");
+  expect(gzipSync(development).length).toBeLessThan(14.5 * 1024);
+});
+
+test("React Native gets the bridge only when __DEV__ is true", () => {
+  const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+  const required = (entry: string, __DEV__: boolean) => {
+    const source = readFileSync(join(installed, exports[entry]["react-native"].default), "utf8");
+    return runInNewContext(source, { __DEV__, module: {}, require: (path: string) => path });
+  };
+  expect([required(".", true), required("./flipper", true)]).toEqual([
+    "../native.cjs",
+    "../flipper.cjs",
+  ]);
+  expect([required(".", false), required("./flipper", false)]).toEqual([
+    "../off.cjs",
+    "../off.cjs",
+  ]);
+});
+
+test("its types stand alone, for import and for require, and keep the app's own", async () => {
+  const source = `${IMPORT}
+    import { flipperLink } from "agui-inspector/flipper";
+    import type { Inspector } from "agui-inspector/always";
+    const inspector: Inspector = createInspector({ link: flipperLink(() => {}) });
+    const actions = inspector.actions({ total: (cart: { n: number }) => cart.n });
+    export const total: number = actions.total({ n: 1 });
+    // @ts-expect-error
+    actions.total("no");`;
+  const files = [write("typed.mts", source), write("typed.cts", source)];
+  const flags = ["--noEmit", "--strict", "--module", "node16", "--lib", "es2020"];
+  expect(await node([resolve("node_modules/typescript/bin/tsc"), ...flags, ...files])).toEqual(
+    SILENCE,
+  );
+});

@@ -1,0 +1,49 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { reactive } from "../test-support/engines.ts";
+import { applyPatch } from "../test-support/receiver.ts";
+import { serialise } from "./serialise.ts";
+import { Shadow } from "./shadow.ts";
+
+// Few keys and values, so that one state resembles the next.
+const state = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom("", "a", "ab", "a😀", 1, NaN, 2n, null, undefined, true, new Date(0)),
+    fc.array(tie("value"), { maxLength: 5 }),
+    fc.array(tie("value"), { maxLength: 2 }).map((items) => new Set(items)),
+    fc.dictionary(fc.constantFrom("id", "a/b", "~", "", "__proto__", "toString"), tie("value")),
+  ),
+})).value;
+
+test("the patches rebuild every state, whether it is replaced or mutated", () => {
+  fc.assert(
+    fc.property(fc.array(state, { maxLength: 6 }), fc.boolean(), (values, mutates) => {
+      const shadow = new Shadow();
+      const mutable: any = {};
+      let rebuilt;
+      for (const value of values) {
+        const next = Object.assign(mutates ? mutable : {}, { value });
+        rebuilt = applyPatch(rebuilt, shadow.update(next));
+        expect(rebuilt).toEqual(JSON.parse(serialise(next)));
+        expect(shadow.update(next)).toEqual([]);
+      }
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test("a patch holds only what changed", () => {
+  const items = Array.from({ length: 1000 }, (_, id) => ({ id, text: "Hel" }));
+  const value: any = { items };
+  value.self = value;
+  const shadow = new Shadow();
+  const update = () => shadow.update(reactive(value));
+  update();
+  items[7].text += "lo";
+  expect(update()).toEqual([{ op: "append", path: "/items/7/text", value: "lo" }]);
+  items.shift();
+  expect(update()).toEqual([{ op: "remove", path: "/items/0" }]);
+  items.splice(3, 0, { id: -1, text: "" });
+  expect(update()).toEqual([{ op: "add", path: "/items/3", value: items[3] }]);
+});

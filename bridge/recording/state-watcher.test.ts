@@ -1,0 +1,43 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { event, token } from "../test-support/engines.ts";
+import { inMemory } from "../test-support/receiver.ts";
+
+test("a costly state is compared for under 5% of the time, and at each pause and run's end", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let spent = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => spent);
+  onTestFinished(() => clock.mockRestore());
+  const state = {
+    count: 0,
+    get costly() {
+      spent += 4;
+      return true;
+    },
+  };
+  let tell;
+  const { inspector, receiver } = inMemory();
+  const engine = inspector.engine(() => ({
+    consume: (_event: unknown) => tell(Object.assign(state, { count: state.count + 1 })),
+    subscribe: (listener) => (tell = listener),
+  }));
+
+  for (let i = 0; i < 1000; i++) {
+    vi.advanceTimersByTime(10);
+    engine.consume(token("x"));
+  }
+  expect(spent).toBeLessThan(0.05 * 10_000);
+  expect(spent).toBeGreaterThan(0.02 * 10_000);
+  vi.advanceTimersByTime(300);
+  expect(receiver.appState().count).toBe(1000);
+
+  for (let i = 0; i < 20; i++) engine.consume(token("x"));
+  engine.consume(event("RUN_FINISHED"));
+  vi.advanceTimersByTime(20);
+  expect(receiver.appState().count).toBe(1021);
+  const ranges = receiver.data("app-state").map(({ events }) => events);
+  for (const { kind, seq } of receiver.records) {
+    if (kind !== "event") continue;
+    expect(ranges.filter(([first, last]) => first <= seq && seq <= last)).toHaveLength(1);
+  }
+});
