@@ -3,25 +3,30 @@ import { description, version } from "../../package.json" with { type: "json" };
 import { dirFlag, noOpenFlag, portFlag, portNumber } from "./flags.ts";
 
 const FLIPPER_PORT = "8333";
+const FILE = "a recording in any format, a stored session's id, latest, or - for standard input";
 
 /** A command's code loads only when it runs, which keeps every command quick to start. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ run(...args: Args): Promise<void> }>) {
   return async (...args: unknown[]) => (await load()).run(...(args as Args));
 }
 
+/** Commander's own default command would also take a mistyped command for its argument. */
+export function withDefaultCommand(args: string[]): string[] {
+  const [first = "-"] = args;
+  const isForServe = first.startsWith("-") && !["-h", "--help", "-V", "--version"].includes(first);
+  return isForServe ? ["serve", ...args] : args;
+}
+
 export function createProgram(): Command {
   const program = new Command("agui-inspector").description(description).version(version);
-  program.exitOverride();
+  program.exitOverride().enablePositionalOptions();
 
-  const hubCommand = (name: string, summary: string, isDefault = false) =>
-    program
-      .command(name, { isDefault })
-      .description(summary)
-      .addOption(portFlag())
-      .addOption(dirFlag())
-      .addOption(noOpenFlag());
+  const command = (name: string, summary: string) =>
+    program.command(name).description(summary).addOption(dirFlag());
+  const hubCommand = (name: string, summary: string) =>
+    command(name, summary).addOption(portFlag()).addOption(noOpenFlag());
 
-  hubCommand("serve", "record apps and serve the viewer (the default)", true)
+  hubCommand("serve", "record apps and serve the viewer (the default)")
     .addOption(new Option("--host [address]", "also take apps from the network").preset("0.0.0.0"))
     .addOption(
       new Option("--flipper [port]", "also show the hub's apps in Flipper")
@@ -29,6 +34,39 @@ export function createProgram(): Command {
         .argParser(portNumber),
     )
     .action(lazy(() => import("./commands/serve.ts")));
+
+  hubCommand("demo", "run the hub with example apps and a scripted backend").action(
+    lazy(() => import("./commands/demo.ts")),
+  );
+
+  hubCommand("open", "show a recording in the viewer")
+    .argument("<file>", FILE)
+    .action(lazy(() => import("./commands/open.ts")));
+
+  const sessions = program.command("sessions").description("list or delete stored sessions");
+  sessions
+    .command("list", { isDefault: true })
+    .description("list them, the most recently written first (the default)")
+    .addOption(dirFlag())
+    .option("--json", "one session a line")
+    .action(lazy(() => import("./commands/sessions.ts")));
+  sessions
+    .command("delete")
+    .description("delete some or all of them")
+    .argument("[ids...]", "sessions' ids, or latest")
+    .addOption(dirFlag())
+    .option("--all", "every session that is not live")
+    .action(lazy(() => import("./commands/delete-sessions.ts")));
+
+  program
+    .command("extension")
+    .description("say where the Chrome extension is and how to install it")
+    .action(lazy(() => import("./commands/extension.ts")));
+
+  program
+    .command("flipper")
+    .description("say where the Flipper plugin is and how to install it")
+    .action(lazy(() => import("./commands/flipper.ts")));
 
   return program;
 }

@@ -1,30 +1,39 @@
-import { PassThrough } from "node:stream";
 import { once } from "node:events";
-import type { RawRecord } from "../../shared/protocol/records.ts";
-import { byteStream, fileChunks } from "./file-bytes.ts";
+import { PassThrough } from "node:stream";
+import type { SessionRecord } from "../../shared/protocol/records.ts";
+import type { SessionHeader } from "../../shared/protocol/session-header.ts";
+import { byteStream } from "./file-bytes.ts";
 
-/** A file's records in any format, read only as fast as they are taken. */
-export async function* pullRecords(path: string): AsyncGenerator<RawRecord[]> {
+/**
+ * The records of a file in any format, in pieces, read only as fast as they are taken.
+ * The header is known only at the end.
+ */
+export async function* pullRecords(
+  name: string,
+  chunks: AsyncIterable<Uint8Array>,
+  onHeader?: (header: SessionHeader) => void,
+): AsyncGenerator<SessionRecord[]> {
   const { readRecording } = await import("../../shared/formats/read/read-recording.ts");
   const pieces = new PassThrough({ objectMode: true, highWaterMark: 1 });
   const stop = new AbortController();
   const { signal } = stop;
-  const found: RawRecord[] = [];
+  const found: SessionRecord[] = [];
+  let failure: { error: unknown } | undefined;
 
   async function* paced() {
-    for await (const chunk of fileChunks(path)) {
-      if (!pieces.write(found.splice(0))) await once(pieces, "drain", { signal });
+    for await (const chunk of chunks) {
       yield chunk;
+      if (!pieces.write(found.splice(0))) await once(pieces, "drain", { signal });
     }
   }
 
-  const onRecord = (record: RawRecord) => void found.push(record);
-  readRecording(byteStream(paced()), { name: path, onRecord, signal }).then(
-    () => pieces.end(found),
-    (error: Error) => pieces.destroy(error),
-  );
+  const onRecord = (record: SessionRecord) => void found.push(record);
+  void readRecording(byteStream(paced()), { name, onRecord, signal })
+    .then(onHeader, (error: unknown) => (failure = { error }))
+    .then(() => signal.aborted || pieces.end(found));
   try {
     yield* pieces;
+    if (failure) throw failure.error;
   } finally {
     stop.abort();
   }

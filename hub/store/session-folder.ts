@@ -1,5 +1,5 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { SESSION_SUFFIX } from "../../shared/formats/session-file.ts";
 import { sessionId } from "../../shared/protocol/session-header.ts";
 import { errorCode } from "../hub-error.ts";
@@ -62,6 +62,12 @@ export class SessionFolder {
     } catch {
       return undefined;
     }
+  }
+
+  /** The stored session that a path names, if it names one. */
+  fileAt(path: string): SessionFile | undefined {
+    const isStored = dirname(resolve(path)) === this.path && path.endsWith(SESSION_SUFFIX);
+    return isStored ? this.file(basename(path)) : undefined;
   }
 
   /** The most recently written comes first. */

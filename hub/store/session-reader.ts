@@ -1,6 +1,7 @@
 import { BATCH_CHARS } from "../../shared/protocol/limits.ts";
 import { lastSeqOf } from "../../shared/protocol/records.ts";
 import type { RawRecord } from "../../shared/protocol/records.ts";
+import { fileChunks } from "./file-bytes.ts";
 import { LineFile } from "./line-file.ts";
 import { pullRecords } from "./pull-records.ts";
 import { findRecordLine, plainRecord, wholeLines } from "./record-lines.ts";
@@ -24,7 +25,9 @@ export class SessionReader {
     if (plain.length > 0) return plain;
     // A pass that is under way may have met the file's end before the file grew.
     const rest = this.general ? await this.readGeneral(this.general) : [];
-    return rest.length > 0 ? rest : this.readGeneral((this.general = pullRecords(this.path)));
+    if (rest.length > 0) return rest;
+    this.general = pullRecords(this.path, fileChunks(this.path));
+    return this.readGeneral(this.general);
   }
 
   close(): void {

@@ -1,0 +1,23 @@
+import { pathToFileURL } from "node:url";
+import { viewerLink } from "../../running-hubs.ts";
+import { keptSecret, userDataFolder } from "../../user-data.ts";
+import { openInBrowser } from "../browser.ts";
+import { requireBuilt } from "../built-files.ts";
+import { findHub, startSomeHub } from "../find-hub.ts";
+import type { HubFlags } from "../flags.ts";
+import { print } from "../terminal.ts";
+
+/** The examples are built apart, on the public entry points alone. */
+interface DemoServer {
+  startDemo(options: { hubUrl: string; viewerLink: string }): Promise<{ url: string }>;
+}
+
+export async function run(flags: HubFlags): Promise<void> {
+  const path = requireBuilt("demo/server.js");
+  const { startDemo }: DemoServer = await import(/* @vite-ignore */ pathToFileURL(path).href);
+  const { port } = (await findHub(flags)) ?? (await startSomeHub(flags));
+  const link = viewerLink(port, keptSecret(userDataFolder(), "token"));
+  const { url } = await startDemo({ hubUrl: `ws://127.0.0.1:${port}`, viewerLink: link });
+  await print(`Demo    ${url}`, `Viewer  ${link}`, "Press Ctrl+C to stop.");
+  if (flags.open) await openInBrowser(url);
+}

@@ -1,0 +1,36 @@
+import { existsSync, statSync } from "node:fs";
+import { HubError } from "../hub-error.ts";
+import { fileChunks } from "../store/file-bytes.ts";
+import { LineFile } from "../store/line-file.ts";
+import type { SessionFile, SessionFolder } from "../store/session-folder.ts";
+
+/** A recording that a query can read. */
+export interface Input {
+  name: string;
+  /** Known for a file, which can also be read twice; not for a pipe. */
+  bytes?: number;
+  chunks(): AsyncIterable<Uint8Array>;
+}
+
+export function storedInput(folder: SessionFolder, { id, path, bytes }: SessionFile): Input {
+  // The hub may be in the middle of a line of a session that it is recording.
+  const isRecorded = existsSync(folder.secretPathOf(id));
+  const whole = isRecorded ? LineFile.read(path, (file) => file.lineStartBefore(bytes)) : bytes;
+  return { name: path, bytes: whole, chunks: () => fileChunks(path, whole) };
+}
+
+/** A path, a stored session's id, `latest`, or `-` for standard input. A path comes first. */
+export function findInput(wanted: string, folder: SessionFolder): Input & { stored?: SessionFile } {
+  if (wanted === "-") return { name: "stdin", chunks: () => process.stdin };
+  const stats = statSync(wanted, { throwIfNoEntry: false });
+  const isPath = stats && !stats.isDirectory();
+  const stored = isPath ? folder.fileAt(wanted) : folder.find(wanted);
+  if (stored) return { ...storedInput(folder, stored), stored };
+  if (isPath) {
+    const bytes = stats.isFile() ? stats.size : undefined;
+    return { name: wanted, bytes, chunks: () => fileChunks(wanted) };
+  }
+  if (wanted === "latest") throw new HubError(`There are no sessions in ${folder.path} yet.`);
+  if (stats) throw new HubError(`${wanted} is a folder. Name a file in it.`);
+  throw new HubError(`${wanted} is neither a file nor the id of a session in ${folder.path}.`);
+}
