@@ -4,8 +4,8 @@ import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 
 const CAPACITY = 64 * 1024 * 1024;
 
-/** What a record takes in memory beside its text. */
-const OVERHEAD = 100;
+/** Bytes that a record takes in V8 beside its text. */
+const OVERHEAD = 190;
 
 /** The session's newest records. Every link reads it from a place of its own. */
 export class Log {
