@@ -1,0 +1,43 @@
+import type { RawRecord } from "../../protocol/records.ts";
+import type { SessionHeader } from "../../protocol/session-header.ts";
+
+/** One way of masking. */
+export interface Masker {
+  /** Reads the session, as often as it needs to. Yields its progress wherever it may be paused. */
+  study(
+    header: SessionHeader,
+    records: () => Iterable<RawRecord>,
+    lastSeq: number,
+  ): Iterable<number>;
+  counts(): Record<string, number>;
+  maskHeader(header: SessionHeader): SessionHeader;
+  /** A record's JSON text, masked. */
+  maskData(record: RawRecord): string;
+}
+
+const RECORDS_A_STEP = 64;
+const LARGE_CHARS = 4096;
+const REMEMBERED = 8;
+
+/** Whether to offer a pause after this record. Looking at the clock costs as much as a token. */
+export function endsStep({ seq, json }: RawRecord): boolean {
+  return seq % RECORDS_A_STEP === 0 || json.length > LARGE_CHARS;
+}
+
+/** Remembers what came of the last few large records, because snapshots repeat. */
+export class Repeats<Result> {
+  private readonly recent: { record: RawRecord; result: Result }[] = [];
+
+  once(record: RawRecord, work: () => Result): Result {
+    const { json, kind, source } = record;
+    if (json.length <= LARGE_CHARS || kind === "app-state") return work();
+    const seen = this.recent.find(
+      (each) =>
+        each.record.json === json && each.record.kind === kind && each.record.source === source,
+    );
+    if (seen) return seen.result;
+    const result = work();
+    if (this.recent.unshift({ record, result }) > REMEMBERED) this.recent.pop();
+    return result;
+  }
+}

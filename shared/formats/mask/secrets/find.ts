@@ -1,0 +1,36 @@
+/** Where a secret stands in a text. */
+export interface Find {
+  start: number;
+  end: number;
+  rule: string;
+}
+
+export const NAMED_VALUE = "named value";
+
+/** Builds a text of the same length from replacements that come in order. The first one wins. */
+export class Overlay {
+  private written = "";
+
+  constructor(private readonly text: string) {}
+
+  put(start: number, replacement: string): void {
+    const { length } = this.written;
+    if (start >= length) this.written += this.text.slice(length, start) + replacement;
+    else this.written += replacement.slice(length - start);
+  }
+
+  toString(): string {
+    return this.written ? this.written + this.text.slice(this.written.length) : this.text;
+  }
+}
+
+/** Hides whatever either of two masked forms of a text hides. */
+export function combine(text: string, first = text, second = text): string {
+  if (first === text || first === second) return second;
+  if (second === text) return first;
+  const combined = new Overlay(first);
+  for (let at = 0; at < text.length; at++) {
+    if (first[at] === text[at] && second[at] !== text[at]) combined.put(at, second[at]!);
+  }
+  return combined.toString();
+}

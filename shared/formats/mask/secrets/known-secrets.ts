@@ -1,0 +1,132 @@
+import { PROTOCOL_WORDS } from "../content/shapes.ts";
+import { beginsWith, spareCharacter, Substitutes } from "../substitutes.ts";
+import { secrecyOf } from "./names.ts";
+import { Heads, longestMatch } from "./sorted-texts.ts";
+
+/** JSON and JSON Pointers escape the others, so those stay and every length with them. */
+const HIDDEN = /[^\0-\x1f"\\/~]/g; // oxlint-disable-line no-control-regex
+const TAGS = "23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** So much of a secret gives it away at the end of a text, and so much anywhere. */
+const CUT_OFF_CHARS = 8;
+const EXCERPT_CHARS = 16;
+
+function stars(text: string, from: number, attempt: number): string {
+  const hidden = text.slice(from).replace(HIDDEN, "*");
+  const last = hidden.lastIndexOf("*");
+  if (attempt === 0 || last < 0) return hidden;
+  const tag = TAGS[attempt - 1] ?? spareCharacter(attempt);
+  return hidden.slice(0, last) + tag + hidden.slice(last + 1);
+}
+
+function nines(text: string, from: number, attempt: number): string {
+  const rest = text.slice(from);
+  const tag = [...String(attempt)];
+  const digits = [...rest]
+    .reverse()
+    .map((char) => (/\d/.test(char) ? 9 - (Number(tag.pop() ?? 0) % 9) : char));
+  return digits.reverse().join("");
+}
+
+const isWordCharacter = (char = "") => /\w/.test(char);
+const isPlainWords = (text: string) => /^[\p{L} ]+$/u.test(text.slice(0, 100));
+
+/** The secrets found in a session, and what each is replaced with. */
+export class KnownSecrets {
+  private readonly rules = new Map<string, string>();
+  private readonly distinctive = new Set<string>();
+  private readonly texts = new Substitutes({ paint: stars });
+  private readonly numbers = new Substitutes({ paint: nines });
+  private readonly heads = new Heads();
+  private sorted: string[] = [];
+
+  get any(): boolean {
+    return this.rules.size > 0;
+  }
+
+  /** `mayBeWord`: it was found where an ordinary word could stand as well. */
+  add(secret: string, rule: string, mayBeWord = false): void {
+    if (!this.rules.has(secret)) this.rules.set(secret, rule);
+    this.texts.add(secret);
+    if (/^-?[\d.]+$/.test(secret)) this.numbers.add(secret);
+    // A short or common word is masked where it was named, and stays in the rest of the session.
+    const shortest = isPlainWords(secret) ? (mayBeWord ? 16 : 6) : mayBeWord ? 6 : 4;
+    if (secret.length < shortest || PROTOCOL_WORDS.has(secret)) return;
+    if (/^[A-Za-z_]{1,15}$/.test(secret) && secrecyOf(secret) && secret.length < 10) return;
+    this.distinctive.add(secret);
+  }
+
+  *settle(): Generator<void> {
+    for (const secret of Array.from(this.distinctive)) {
+      const inJson = JSON.stringify(secret).slice(1, -1);
+      const inUrl = encodeURIComponent(secret.replace(/\p{Cs}/gu, ""));
+      for (const form of [inJson, inUrl])
+        if (form.length >= secret.length) this.distinctive.add(form);
+    }
+    for (const secret of this.distinctive) {
+      this.texts.add(secret);
+      this.heads.add(secret);
+    }
+    this.sorted = [...this.distinctive].sort();
+    yield* this.texts.settle();
+    yield* this.numbers.settle();
+  }
+
+  /** A secret that was also seen while it was still growing counts once. */
+  counts(): Record<string, number> {
+    const counts: Record<string, number> = {};
+    [...this.rules.keys()].sort().forEach((secret, index, sorted) => {
+      const rule = this.rules.get(secret)!;
+      if (!beginsWith(sorted[index + 1] ?? "", secret)) counts[rule] = (counts[rule] ?? 0) + 1;
+    });
+    return counts;
+  }
+
+  maskOf(secret: string): string {
+    return this.texts.of(secret);
+  }
+
+  maskOfNumber(secret: string): string {
+    return this.numbers.of(secret);
+  }
+
+  has(text: string): boolean {
+    return this.distinctive.has(text);
+  }
+
+  mayOccurIn(text: string): boolean {
+    return this.sorted.length > 0 && this.heads.next(text) >= 0;
+  }
+
+  /** Each place where a known secret, or a telling start of one, stands in a text. */
+  *occurrences(text: string): Generator<{ start: number; masked: string }> {
+    if (this.sorted.length === 0) return;
+    for (let start = this.heads.next(text); start >= 0;) {
+      const { length, text: secret, whole } = longestMatch(this.sorted, text, start);
+      let masked = "";
+      if (length > (whole?.length ?? 0) && isTelling(text, start, length)) {
+        masked = this.maskOf(secret).slice(0, length);
+      } else if (whole && standsApart(text, start, whole)) {
+        masked = this.maskOf(whole);
+      }
+      if (masked) yield { start, masked };
+      const step = masked.length || Math.max(1, length - EXCERPT_CHARS);
+      start = this.heads.next(text, start + step);
+    }
+  }
+}
+
+function isTelling(text: string, start: number, length: number): boolean {
+  if (length < (start + length === text.length ? CUT_OFF_CHARS : EXCERPT_CHARS)) return false;
+  const part = text.slice(start, start + Math.min(length, 100));
+  if (/ |:\/\//.test(part)) return false;
+  return length >= EXCERPT_CHARS || !isPlainWords(part);
+}
+
+/** "1234" is no secret inside "91234", nor "sunshine" inside "sunshines". */
+function standsApart(text: string, start: number, secret: string): boolean {
+  const isRare = secret.length >= 8 && /\d/.test(secret) && /\D/.test(secret);
+  if (isRare || secret.length >= EXCERPT_CHARS) return true;
+  const opens = !isWordCharacter(text[start - 1]) || text[start - 2] === "\\";
+  return opens && !isWordCharacter(text[start + secret.length]);
+}

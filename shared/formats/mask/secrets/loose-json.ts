@@ -1,0 +1,147 @@
+import { MAX_DEPTH } from "../../../protocol/limits.ts";
+import { BACKSLASH, QUOTE, SPACE, tryParse } from "../../json-text.ts";
+
+/** A string's offsets leave out its quotes. */
+export interface Leaf {
+  kind: "string" | "number" | "word";
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Branch {
+  kind: "array" | "object";
+  /** An object's last key may still lack its value. */
+  keys: Leaf[];
+  items: Node[];
+}
+
+export type Node = Leaf | Branch;
+
+const SCALAR = /(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=[\s,\]}]|$)/y;
+const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
+
+/**
+ * Reads JSON as far as it goes, keeping each value's place. It may be cut off, be broken or stand
+ * in other text, and a key that appears twice is read twice.
+ */
+export class LooseJson {
+  readonly root: Node | undefined;
+  /** Where the text that was not read begins. */
+  at: number;
+  private stopped = false;
+
+  constructor(
+    private readonly text: string,
+    from = 0,
+  ) {
+    this.at = from;
+    this.root = this.value(0);
+  }
+
+  private value(depth: number): Node | undefined {
+    const char = this.peek();
+    if (char === '"') return this.string();
+    if ((char === "{" || char === "[") && depth <= MAX_DEPTH) return this.branch(char, depth);
+    const start = (SCALAR.lastIndex = this.at);
+    if (!SCALAR.test(this.text)) return void (this.stopped = true);
+    const text = this.text.slice(start, (this.at = SCALAR.lastIndex));
+    return { kind: char! > "9" ? "word" : "number", start, end: this.at, text };
+  }
+
+  private branch(open: string, depth: number): Branch {
+    const branch: Branch = { kind: open === "{" ? "object" : "array", keys: [], items: [] };
+    const close = open === "{" ? "}" : "]";
+    this.at++;
+    while (!this.stopped && !this.skip(close)) {
+      if (open === "{") this.member(branch, depth);
+      else {
+        const item = this.value(depth + 1);
+        if (item) branch.items.push(item);
+      }
+      if (!this.stopped && !this.skip(",") && this.peek() !== close) this.stopped = true;
+    }
+    return branch;
+  }
+
+  private member({ keys, items }: Branch, depth: number): void {
+    if (this.peek() !== '"') return void (this.stopped = true);
+    const key = this.string();
+    const item = this.skip(":") ? this.value(depth + 1) : undefined;
+    if (item) return void (keys.push(key), items.push(item));
+    this.stopped = true;
+    // A value that is no JSON is left to be read as text, together with its name.
+    if (this.at < this.text.length) this.at = key.start - 1;
+    else keys.push(key);
+  }
+
+  private string(): Leaf {
+    const { text } = this;
+    const start = this.at + 1;
+    let end = start;
+    let hasEscapes = false;
+    for (let code; end < text.length && (code = text.charCodeAt(end)) !== QUOTE; end++) {
+      if (code !== BACKSLASH) continue;
+      hasEscapes = true;
+      end++;
+    }
+    end = Math.min(end, text.length);
+    this.at = Math.min(end + 1, text.length);
+    const raw = text.slice(start, end);
+    return { kind: "string", start, end, text: hasEscapes ? unescape(raw) : raw };
+  }
+
+  private peek(): string | undefined {
+    while (this.text.charCodeAt(this.at) <= SPACE) this.at++;
+    return this.text[this.at];
+  }
+
+  private skip(char: string): boolean {
+    if (this.peek() !== char) return false;
+    this.at++;
+    return true;
+  }
+}
+
+function unescape(raw: string): string {
+  const whole = tryParse(`"${raw}"`) as string | undefined;
+  return whole ?? raw.replace(ESCAPE, (escape) => JSON.parse(`"${escape}"`));
+}
+
+/** Writes a string's masked text the way that its source was written, escape for escape. */
+export function escapeLike(raw: string, masked: string): string {
+  if (raw.length === masked.length) return masked;
+  let written = "";
+  let rawAt = 0;
+  let at = 0;
+  for (const { 0: escape, index } of raw.matchAll(ESCAPE)) {
+    written += masked.slice(at, (at += index - rawAt));
+    const code = masked.charCodeAt(at++);
+    const changed = escape.length === 6 && code !== parseInt(escape.slice(2), 16);
+    written += changed ? `\\u${code.toString(16).padStart(4, "0")}` : escape;
+    rawAt = index + escape.length;
+  }
+  return written + masked.slice(at);
+}
+
+/** Each JSON value that stands in a text, with its offsets. */
+export function* jsonIn(text: string): Generator<{ root: Node; start: number; end: number }> {
+  const opening = /^\s*[[{"]|\{\s*"|\[\s*["{]/g;
+  for (let found; (found = opening.exec(text));) {
+    const start = found.index;
+    const { root, at: end } = new LooseJson(text, start);
+    // Prose may begin with a quotation.
+    const isQuotation = root?.kind === "string" && text.slice(end).trim() !== "";
+    opening.lastIndex = isQuotation ? start + 1 : Math.max(end, start + 1);
+    if (root && !isQuotation) yield { root, start, end };
+  }
+}
+
+export function memberOf({ keys, items }: Branch, name: string): Node | undefined {
+  return items[keys.findLastIndex((key) => key.text === name)];
+}
+
+export function stringIn(branch: Branch, name: string): string | undefined {
+  const member = memberOf(branch, name);
+  return member?.kind === "string" ? member.text : undefined;
+}

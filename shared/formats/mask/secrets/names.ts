@@ -1,0 +1,99 @@
+/**
+ * How much a name says about its value.
+ * - `always`: any value is a secret, as under `password`
+ * - `token`: the same, unless it is one of a model's tokens
+ * - `code`: a few digits are, as under `pin`
+ * - `maybe`: a value that looks made by a machine is, as under `auth`
+ */
+export type Secrecy = "always" | "token" | "code" | "maybe" | undefined;
+
+/** Occurs in every name that has a secrecy. */
+export const NAME_HINT =
+  /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions)[ _-]?key|(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|session|sid)(?![a-z]{2})/i;
+
+const DECORATION =
+  /(?: (?:value|string|str|text|plain|plaintext|raw|hash|header|confirm|confirmation|again|repeat|input|field|base|b|pem|json|old|new|prod|production|dev|test|live|\d+))+$/;
+
+const ALWAYS =
+  /(?:pass ?(?:word|wd|phrase|code)s?|secrets?|secret key(?: base)?|credentials?|\bjwt|\bbearer|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|service role|consumer|ssh|functions) ?keys?|(?:db|smtp|mail|user|admin|ftp|redis|mysql) (?:pass|pwd))$/;
+const CODE = /\b(?:pin|t?otp|cvv|cvc)(?: code)?$/;
+const MAYBE =
+  /(?:tokens|\bo?auth|authorization|cookies?|\bpass|\bpwd|(?:app|client|session) key|sessid|jsessionid|connect sid)$/;
+/** Tokens that open nothing: cursors, a model's vocabulary, a coin. */
+const HARMLESS_TOKEN =
+  /\b(?:page|next|pagination|continuation|cursor|sync|progress|cancel|cancellation|stop|eos|bos|pad|unk|sep|cls|mask|start|end|first|last|per|max|min|input|output|design|color|from|to) token$/;
+/** `hasPassword`, `forgotPassword`: about a secret, not one. */
+const ABOUT = /^(?:has|is|show|hide|use|uses|needs?|requires?|forgot|with|include) /;
+
+/** Fields that describe a secret's object, or its JSON Schema. */
+const DESCRIPTIVE =
+  /(?:^| )(?:type|kind|id|ids|name|username|user|email|title|label|description|placeholder|hint|error|errors|message|status|state|format|pattern|ref|schema|required|enum|provider|scopes?|roles?|method|mode|region|host|domain|path|url|uri|at|expires|expiry|version|model|op)$/;
+
+const MAX_NAME_CHARS = 100;
+const CACHED_NAMES = 10_000;
+const cache = new Map<string, Secrecy>();
+
+function wordsOf(name: string): string {
+  const spaced = name
+    .replace(/([a-z])([A-Z\d])/g, "$1 $2")
+    .replace(/([A-Z])([A-Z][a-z]{2})/g, "$1 $2");
+  return spaced
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, " ")
+    .trim();
+}
+
+export function secrecyOf(name: string): Secrecy {
+  if (name.length > MAX_NAME_CHARS) return undefined;
+  if (cache.has(name)) return cache.get(name);
+  if (cache.size >= CACHED_NAMES) cache.clear();
+  const secrecy = NAME_HINT.test(name) ? judge(wordsOf(name)) : undefined;
+  cache.set(name, secrecy);
+  return secrecy;
+}
+
+function judge(words: string): Secrecy {
+  // "API key for the weather service" is an API key.
+  const name = words.replace(/ (?:for|of|used|to use) .*/, "").replace(DECORATION, "");
+  if (ABOUT.test(name)) return undefined;
+  if (ALWAYS.test(name)) return "always";
+  if (name === "token") return "token";
+  if (name.endsWith("token")) return HARMLESS_TOKEN.test(name) ? undefined : "always";
+  if (CODE.test(name)) return "code";
+  return MAYBE.test(name) ? "maybe" : undefined;
+}
+
+/** The secrecy of a field inside an object that has one, such as `credentials.github`. */
+export function secrecyWithin(outer: Secrecy, key: string): Secrecy {
+  const own = secrecyOf(key);
+  if (!outer || own === "always") return own;
+  if (!own && DESCRIPTIVE.test(wordsOf(key.slice(-MAX_NAME_CHARS)))) return undefined;
+  return outer === "always" ? outer : (own ?? outer);
+}
+
+const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|Key)(?: +|$)/i;
+const PLACEHOLDER =
+  /^(?:[*•x.]+|\[[\w ]+\]|<[\w -]+>|\$?\{\{?[\w .]+\}\}?|\$[A-Z_]+|%\w+%|your[_ -][a-z_ -]+|YOUR_[A-Z_]+|[Nn]one|null|undefined|true|false|string|include|omit|same-origin|[Rr]equired|REDACTED)$/;
+/** A form's label or complaint, such as "Password is too short". */
+const LABEL = /^(?=[A-Z])[A-Za-z ']*\b(?:[Pp]assword|[Tt]oken|API [Kk]ey)(?:[.?!:]?$| [a-z])/;
+
+export function looksGenerated(value: string): boolean {
+  if (value.length < 8) return false;
+  if (/^[\w.-]{1,64}=\S{4}/.test(value)) return true;
+  return !/\s/.test(value) && (/\d/.test(value) || (value.length >= 20 && value[0] !== "/"));
+}
+
+export function isPlaceholder(value: string): boolean {
+  return value.length <= MAX_NAME_CHARS && (PLACEHOLDER.test(value) || LABEL.test(value));
+}
+
+/** Where the secret begins in a value under a name, if it holds one. */
+export function secretStart(value: string, secrecy: Secrecy): number | undefined {
+  if (!secrecy) return undefined;
+  const start = SCHEME.exec(value)?.[0].length ?? 0;
+  const rest = value.slice(start);
+  if (rest.trim() === "" || isPlaceholder(rest)) return undefined;
+  if (secrecy === "always" || start > 0) return start;
+  if (secrecy === "token") return /^\s/.test(rest) ? undefined : 0;
+  return (secrecy === "code" ? /^\d{3,8}$/.test(rest) : looksGenerated(rest)) ? 0 : undefined;
+}

@@ -1,0 +1,58 @@
+import type { Stream } from "../streams/stream.ts";
+import { combine } from "./find.ts";
+
+/** A backend's copy of a delta stands at most this many records from the delta itself. */
+const COPY_DISTANCE = 8;
+
+const IDENTIFYING_KEY = /(?:^id|Id|_id|^type|^role)$/;
+
+/** How one record's share of the assembled strings is masked. */
+export class Pieces {
+  readonly own = new Map<string, string>();
+  readonly copies = new Map<string, string>();
+
+  /** `path` is that of an `append`, or empty for a delta. */
+  of(path: string, piece: string): string | undefined {
+    return this.own.get(`${path}\n${piece}`);
+  }
+
+  copyOf(piece: string, key: string): string | undefined {
+    return IDENTIFYING_KEY.test(key) ? undefined : this.copies.get(piece);
+  }
+}
+
+/** The pieces of the strings that hold a secret, by record. */
+export class MaskedPieces {
+  private readonly bySeq = new Map<number, Pieces>();
+
+  at(seq: number): Pieces | undefined {
+    return this.bySeq.get(seq);
+  }
+
+  /** `isCopy`: the stream is a guess, made of values that are also masked on their own. */
+  add(stream: Stream, masked: string, isCopy: boolean): void {
+    const { seqs, path } = stream;
+    const isAppended = path.startsWith("/") || path === "";
+    seqs.forEach((seq, index) => {
+      const piece = stream.piece(index);
+      const maskedPiece = stream.piece(index, masked);
+      if (maskedPiece === piece) return;
+      if (isCopy) return void this.open(seq).copies.set(piece, maskedPiece);
+      const { own } = this.open(seq);
+      const key = `${isAppended ? path : ""}\n${piece}`;
+      own.set(key, combine(piece, maskedPiece, own.get(key)));
+      if (isAppended) return;
+      const from = Math.max((seqs[index - 1] ?? 0) + 1, seq - COPY_DISTANCE);
+      const to = Math.min((seqs[index + 1] ?? Infinity) - 1, seq + COPY_DISTANCE);
+      for (let near = Math.min(from, seq); near <= Math.max(to, seq); near++) {
+        this.open(near).copies.set(piece, maskedPiece);
+      }
+    });
+  }
+
+  private open(seq: number): Pieces {
+    let pieces = this.bySeq.get(seq);
+    if (!pieces) this.bySeq.set(seq, (pieces = new Pieces()));
+    return pieces;
+  }
+}

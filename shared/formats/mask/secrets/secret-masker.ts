@@ -1,0 +1,147 @@
+import { isJsonObject } from "../../../protocol/json.ts";
+import type { Json, JsonObject } from "../../../protocol/json.ts";
+import type { CallData, RawRecord } from "../../../protocol/records.ts";
+import type { SessionHeader } from "../../../protocol/session-header.ts";
+import { endsStep, Repeats } from "../masker.ts";
+import type { Masker } from "../masker.ts";
+import { SessionStreams } from "../streams/session-streams.ts";
+import { Beginnings } from "./beginnings.ts";
+import { CarriedStreams } from "./carried-streams.ts";
+import { combine } from "./find.ts";
+import { KnownSecrets } from "./known-secrets.ts";
+import { jsonIn, memberOf } from "./loose-json.ts";
+import type { Node } from "./loose-json.ts";
+import { maskParserMessage } from "./parser-message.ts";
+import { MaskedPieces } from "./pieces.ts";
+import { Scanner } from "./scanner.ts";
+
+const STATE_SNAPSHOT = '{"type":"STATE_SNAPSHOT"';
+
+/** Finds secrets in whole values and in assembled strings, then masks them wherever they stand. */
+export class SecretMasker implements Masker {
+  private readonly known = new KnownSecrets();
+  private readonly beginnings = new Beginnings();
+  private readonly scanner = new Scanner(this.known, this.beginnings);
+  private readonly pieces = new MaskedPieces();
+  private readonly results = new Repeats<string>();
+
+  *study(header: SessionHeader, records: () => Iterable<RawRecord>, lastSeq: number) {
+    const { scanner } = this;
+    const streams = new SessionStreams();
+    const carried = new CarriedStreams();
+    let repeats = new Repeats<unknown>();
+    for (const record of records()) {
+      repeats.once(record, () => scanner.record(record));
+      collectPieces(record, streams, carried);
+      if (endsStep(record)) yield (0.7 * record.seq) / lastSeq;
+    }
+    this.maskHeader(header);
+    const guesses = carried.all.filter(({ seqs }) => seqs.length > 1);
+    for (const { text, path } of [...streams.all, ...guesses])
+      yield (scanner.text(text, path), 0.7);
+    if (!this.known.any) return;
+
+    for (const _ of this.known.settle()) yield 0.7;
+    scanner.masking = true;
+    for (const list of [streams.all, guesses]) {
+      for (const stream of list) yield (scanner.text(stream.text, stream.path), 0.7);
+    }
+    // Only now is it known which strings repeat a secret without its name.
+    repeats = new Repeats();
+    for (const record of records()) {
+      repeats.once(record, () => scanner.record(record));
+      if (endsStep(record)) yield 0.7 + (0.3 * record.seq) / lastSeq;
+    }
+    this.beginnings.settle();
+    for (const list of [guesses, streams.all]) {
+      for (const stream of list) {
+        const masked = scanner.text(stream.text, stream.path);
+        if (masked !== stream.text) this.pieces.add(stream, masked, list === guesses);
+        yield 1;
+      }
+    }
+  }
+
+  counts(): Record<string, number> {
+    return this.known.counts();
+  }
+
+  /** Whether a whole string of the session holds a secret. */
+  hides(text: string): boolean {
+    return this.known.any && this.scanner.text(text, "id") !== text;
+  }
+
+  maskHeader(header: SessionHeader): SessionHeader {
+    const mask = (text: string) => this.scanner.text(text);
+    const masked = { ...header, app: mask(header.app) };
+    // An imported file's id is made of its name.
+    if (masked.app !== header.app || mask(header.id) !== header.id) masked.id = maskedId(header.id);
+    if (header.platform) masked.platform = mask(header.platform);
+    if (header.notes) {
+      masked.notes = header.notes.map((note) =>
+        "text" in note ? { ...note, text: mask(note.text) } : note,
+      );
+    }
+    return masked;
+  }
+
+  maskData(record: RawRecord): string {
+    if (!this.known.any) return record.json;
+    const pieces = this.pieces.at(record.seq);
+    const scan = () => this.scanner.record(record, pieces);
+    if (record.kind === "unreadable" || record.kind === "end")
+      return withMaskedQuotation(record.json, scan());
+    const isPiece = pieces || record.json.includes('"delta":"');
+    return isPiece ? scan() : this.results.once(record, scan);
+  }
+}
+
+/** Keeps the end, which tells sessions apart. */
+export const maskedId = (id: string) => `masked-${/-([\da-f]{8})$/.exec(id)?.[1] ?? "session"}`;
+
+function withMaskedQuotation(json: string, maskedJson: string): string {
+  const { message, text, unread } = JSON.parse(json) as Record<string, string | undefined>;
+  if (!message) return maskedJson;
+  const masked = JSON.parse(maskedJson) as Record<string, string | undefined>;
+  const quoted = maskParserMessage(
+    message,
+    text ?? unread ?? "",
+    masked.text ?? masked.unread ?? "",
+  );
+  if (quoted === message) return maskedJson;
+  return JSON.stringify({ ...masked, message: combine(message, quoted, masked.message) });
+}
+
+function collectPieces(record: RawRecord, streams: SessionStreams, carried: CarriedStreams): void {
+  const { seq, source, kind, json } = record;
+  if (kind === "mark" || kind === "gap" || json.startsWith(STATE_SNAPSHOT)) return;
+  const data: Json = JSON.parse(json);
+  if (!isJsonObject(data) || kind === "unreadable" || kind === "end") {
+    const text = isJsonObject(data) ? (data.text ?? data.unread) : data;
+    const events = Array.isArray(text) ? text : typeof text === "string" ? eventsIn(text) : [];
+    for (const event of events) streams.see({ ...record, kind: "event" }, event);
+    return;
+  }
+  if (kind === "event") carried.event(seq, source, data);
+  if (kind === "app-state") carried.patch(seq, source, data.patch as Json[]);
+  const call = kind === "call" ? (data as CallData) : undefined;
+  if (call?.phase === "start") carried.call(seq, source, call.name, call.args);
+  streams.see(record, data);
+}
+
+/** The events in text that no client could read: their strings, and their payload's. */
+function* eventsIn(text: string): Generator<JsonObject> {
+  const stringsOf = (node: Node | undefined): JsonObject => {
+    if (node?.kind !== "object") return {};
+    const entries = node.items.map((item, index) => [
+      node.keys[index]!.text,
+      "text" in item ? item.text : null,
+    ]);
+    return Object.fromEntries(entries);
+  };
+  for (const { root } of jsonIn(text)) {
+    if (root.kind === "string") yield* eventsIn(root.text);
+    if (root.kind === "object")
+      yield { ...stringsOf(root), ...stringsOf(memberOf(root, "payload")) };
+  }
+}

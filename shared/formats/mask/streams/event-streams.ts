@@ -1,0 +1,117 @@
+import { isJsonObject } from "../../../protocol/json.ts";
+import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { ARGUMENTS, Stream, TEXT } from "./stream.ts";
+
+interface Lane {
+  path: string;
+  /** The deltas of each id since its start, exactly as they were sent. */
+  sent: Map<string, Stream>;
+  /** Whom a chunk with no id belongs to, by subagent. */
+  lastIds: Map<Json | undefined, string>;
+  lastId: string;
+}
+
+const listOf = (value: Json | undefined) =>
+  Array.isArray(value) ? value.filter(isJsonObject) : [];
+
+/**
+ * Joins one source's deltas. It asks less of an event than the fold does, since a delta that the
+ * client would refuse can still hold a secret. Where a client would add a delta to something else
+ * than the deltas before it, such as a snapshot's text, both strings are kept, the client's last.
+ */
+export class EventStreams {
+  private readonly lanes = new Map<string, Lane>();
+  private readonly lanesByType = new Map<string, Lane>();
+  /** What a client holds for each id: a stream, or a string that nothing was added to yet. */
+  private readonly held = {
+    [TEXT]: new Map<string, Stream | string>(),
+    [ARGUMENTS]: new Map<string, Stream | string>(),
+  };
+  private readonly sentStreams = new WeakSet<Stream>();
+
+  constructor(private readonly all: Stream[]) {}
+
+  request(input: Json): void {
+    if (!isJsonObject(input) || !Array.isArray(input.messages)) return;
+    this.held[TEXT].clear();
+    this.held[ARGUMENTS].clear();
+    this.messages(input.messages, true);
+  }
+
+  event(seq: number, event: Json): void {
+    if (!isJsonObject(event)) return;
+    const type = typeof event.type === "string" ? event.type : "";
+    this.fields(seq, type, event);
+    if (isJsonObject(event.payload)) this.fields(seq, type, event.payload);
+  }
+
+  private fields(seq: number, type: string, fields: JsonObject): void {
+    if (type === "MESSAGES_SNAPSHOT") this.messages(fields.messages, true);
+    if (isJsonObject(fields.input)) this.messages(fields.input.messages, false);
+    const { delta } = fields;
+    const starts = type.endsWith("_START");
+    if (typeof delta !== "string" && !starts && !type.endsWith("_CHUNK")) return;
+
+    const lane = this.laneOf(type);
+    const isCall = lane.path === ARGUMENTS;
+    const held = this.held[isCall ? ARGUMENTS : TEXT];
+    const named = isCall
+      ? (fields.toolCallId ?? fields.tool_call_id)
+      : (fields.messageId ?? fields.message_id);
+    const owner = fields.subagentRunId ?? undefined;
+    let id = typeof named === "string" ? named : JSON.stringify(named ?? undefined);
+    id ??= starts ? `\n${seq}` : (lane.lastIds.get(owner) ?? lane.lastId);
+    const opensChunks = type.endsWith("_CHUNK") && id !== (lane.lastIds.get(owner) ?? lane.lastId);
+    lane.lastIds.set(owner, (lane.lastId = id));
+    if (starts) lane.sent.delete(id);
+    if (isCall && (starts || (opensChunks && fields.toolCallName !== undefined))) held.delete(id);
+    if (typeof delta !== "string" || delta === "") return;
+
+    let sent = lane.sent.get(id);
+    let holding = held.get(id);
+    if (!sent) {
+      lane.sent.set(id, (sent = this.open(lane.path, "")));
+      this.sentStreams.add(sent);
+    }
+    sent.push(seq, delta);
+    if (holding === sent) return;
+    const before = typeof holding === "object" ? holding.text : (holding ?? "");
+    if (before.length + delta.length === sent.text.length && before + delta === sent.text) {
+      return void held.set(id, sent);
+    }
+    if (typeof holding !== "object" || this.sentStreams.has(holding)) {
+      held.set(id, (holding = this.open(lane.path, before)));
+    }
+    holding.push(seq, delta);
+  }
+
+  private messages(messages: Json | undefined, replace: boolean): void {
+    const hold = (path: typeof TEXT | typeof ARGUMENTS, id?: Json, text?: Json) => {
+      if (typeof id !== "string" || (!replace && this.held[path].has(id))) return;
+      this.held[path].set(id, typeof text === "string" ? text : "");
+    };
+    for (const message of listOf(messages)) {
+      hold(TEXT, message.id, message.content);
+      for (const call of listOf(message.toolCalls)) {
+        if (isJsonObject(call.function)) hold(ARGUMENTS, call.id, call.function.arguments);
+      }
+    }
+  }
+
+  private laneOf(type: string): Lane {
+    let lane = this.lanesByType.get(type);
+    if (lane) return lane;
+    const name = /tool|reasoning|thinking|text/i.exec(type)?.[0].toLowerCase() ?? type;
+    const path = name === "tool" ? ARGUMENTS : TEXT;
+    lane = this.lanes.get(name) ?? { path, sent: new Map(), lastIds: new Map(), lastId: "" };
+    this.lanes.set(name, lane);
+    this.lanesByType.set(type, lane);
+    return lane;
+  }
+
+  private open(path: string, text: string): Stream {
+    const stream = new Stream(path, text);
+    this.all.push(stream);
+    return stream;
+  }
+}
