@@ -19,7 +19,10 @@ export class Commands {
 
   /** Waits a tick, so that seeks which piled up behind a slow one can be skipped. */
   add(message: CommandMessage, sender: Sender): void {
-    if (this.queue.push({ message, sender }) === 1) backgroundTimer(() => this.run(), 0);
+    if (this.queue.push({ message, sender }) > 1) return;
+    // A long past takes many feeds, and a hidden tab's tick takes a second.
+    if (message.command.name === "feed") this.run();
+    else backgroundTimer(() => this.run(), 0);
   }
 
   isDriving(sender: Sender): boolean {
