@@ -1,0 +1,45 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import { refusedByClient } from "../patch/apply-patch.ts";
+import type { PatchFailure, PatchOp } from "../patch/apply-patch.ts";
+import { PatchedValue } from "../patch/patched-value.ts";
+import { share } from "../patch/share.ts";
+
+/** The state that the agent shares with the app. */
+export class AgentState {
+  constructor(
+    readonly value = new PatchedValue({}),
+    /** What was held before requests left keys out, for the next snapshot to share with. */
+    private setAside?: Json,
+  ) {}
+
+  startFrom(requested: Json): void {
+    const held = this.lastHeld();
+    this.value.set(share(held, requested));
+    this.setAside = held;
+  }
+
+  replace(snapshot: Json): void {
+    this.value.set(share(this.lastHeld(), snapshot));
+    this.setAside = undefined;
+  }
+
+  patch(patch: PatchOp[]): PatchFailure | undefined {
+    return refusedByClient(patch) ?? this.value.patch(patch);
+  }
+
+  fork(): AgentState {
+    return new AgentState(this.value.fork(), this.setAside);
+  }
+
+  private lastHeld(): Json {
+    const { setAside } = this;
+    const held = this.value.read();
+    if (setAside === undefined || setAside === held) return held;
+    if (!isJsonObject(held)) return held ?? setAside;
+    const keys = Object.keys(held);
+    if (keys.length === 0) return setAside;
+    const hasMore = isJsonObject(setAside) && Object.keys(setAside).length > keys.length;
+    return hasMore ? { ...setAside, ...held } : held;
+  }
+}

@@ -1,0 +1,97 @@
+import { isJsonObject } from "../../../protocol/json.ts";
+import type { Json } from "../../../protocol/json.ts";
+import { checkFlaws } from "../../problems/checks/flaws.ts";
+import { ANY_EVENT } from "../../problems/judge.ts";
+import type { Judge } from "../../problems/judge.ts";
+import * as rules from "../../problems/rules/shape.ts";
+import { parseRecord } from "../../../protocol/parse-record.ts";
+import type { NormalEvent } from "../conversation.ts";
+import {
+  envelopeTypes,
+  flattenEnvelope,
+  hasType,
+  isEnvelope,
+  withOfficialNames,
+} from "./envelope.ts";
+import { eventTypes } from "./event-types.ts";
+import { repairEvent } from "./repair.ts";
+import type { Flaw } from "./repair.ts";
+import { ThinkingIds, thinkingTypes, withMediaParts } from "./retired.ts";
+import { fitsRecord } from "./shape.ts";
+
+/** The one point where both dialects become official 1.0 events. It reads one stream. */
+export class EventReader {
+  constructor(private readonly thinking = new ThinkingIds()) {}
+
+  /** Undefined for an event that has no effect. Only the envelope dialect lets unknown types by. */
+  read(data: Json, judge: Judge): NormalEvent | undefined {
+    const event = hasType(data) ? data : unwrap(data, judge);
+    if (!event) return void judge.lose(ANY_EVENT);
+    if (!judge.dialectIsSettled) {
+      judge.dialect = isEnvelope(event) ? "envelope" : "official";
+      judge.dialectIsSettled = eventTypes.has(event.type) || thinkingTypes.has(event.type);
+    }
+    if (judge.dialect === "envelope") return this.readEnvelope(event, judge);
+    const shape = eventTypes.get(event.type);
+    return shape && fitsRecord(event, shape) ? event : this.readFlawed(event, judge);
+  }
+
+  fork(): EventReader {
+    return new EventReader(this.thinking.fork());
+  }
+
+  private readFlawed(sent: NormalEvent, judge: Judge): NormalEvent | undefined {
+    const event = this.upgrade(sent, judge);
+    const shape = eventTypes.get(event.type);
+    if (!shape) return void judge.raise(rules.unknownType, event, { once: event.type });
+    if (isEnvelope(event)) {
+      judge.raise(rules.envelopeToClient, event);
+      // That fault is the whole stream's, so the rest is read as what it is.
+      if (judge.sourceKind === "agent") judge.dialect = "envelope";
+      return this.readEnvelope(event, judge);
+    }
+    const flaws: Flaw[] = [];
+    const repaired = repairEvent(event, shape, flaws);
+    checkFlaws(sent.type, flaws, judge);
+    if (!repaired) judge.lose(event.type);
+    return repaired as NormalEvent | undefined;
+  }
+
+  private readEnvelope(sent: NormalEvent, judge: Judge): NormalEvent | undefined {
+    const enveloped = isEnvelope(sent);
+    const payload = enveloped ? sent.payload : sent;
+    for (const name of envelopeTypes.get(sent.type) ?? []) {
+      const fields = isJsonObject(payload) ? payload : {};
+      const found =
+        fields[name] ?? (name === "toolName" && !enveloped ? fields.toolCallName : undefined);
+      if (typeof found === "string") continue;
+      judge.raise(rules.payloadField, { type: sent.type, name, found }, { once: sent.type });
+    }
+    const event = this.upgrade(enveloped ? flattenEnvelope(sent) : withOfficialNames(sent), judge);
+    const shape = eventTypes.get(event.type);
+    if (!shape || fitsRecord(event, shape)) return event;
+    const repaired = repairEvent(event, shape, []);
+    if (!repaired) judge.lose(event.type);
+    return repaired as NormalEvent | undefined;
+  }
+
+  private upgrade(event: NormalEvent, judge: Judge): NormalEvent {
+    if (!thinkingTypes.has(event.type)) return withMediaParts(event);
+    judge.raise(rules.retiredThinking, event, { once: "" });
+    return this.thinking.translate(event, judge.seq);
+  }
+}
+
+/** Blames what is no event, and returns the event inside it if it was only encoded twice. */
+function unwrap(data: Json, judge: Judge): NormalEvent | undefined {
+  if (typeof data === "string") {
+    const json = data.replace(/^[^]*?^data:/m, "");
+    const inner = parseRecord({ seq: judge.seq, time: 0, source: "", kind: "event", json });
+    if (inner.kind === "event" && hasType(inner.data)) {
+      judge.raise(rules.encodedTwice, { isFrame: json !== data }, { once: "" });
+      return inner.data;
+    }
+  }
+  judge.raise(rules.notAnEvent, { data }, { once: "" });
+  return undefined;
+}

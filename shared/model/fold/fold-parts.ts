@@ -1,0 +1,25 @@
+import type { Json } from "../../protocol/json.ts";
+import type { PatchedValue } from "../patch/patched-value.ts";
+import type { Judge } from "../problems/judge.ts";
+import type { AgentState } from "./agent-state.ts";
+import type { RunStatus } from "./conversation.ts";
+import type { ChunkExpander } from "./events/chunks.ts";
+import type { EventReader } from "./events/event-reader.ts";
+import type { MessageReducer } from "./messages/message-reducer.ts";
+import type { RunOrder } from "./order/run-order.ts";
+
+/** All that a fork copies. An event passes reader, chunks and order, then messages or state. */
+export interface FoldParts {
+  judge: Judge;
+  reader: EventReader;
+  chunks: ChunkExpander;
+  order: RunOrder;
+  messages: MessageReducer;
+  state: AgentState;
+  app: PatchedValue | undefined;
+  status: RunStatus;
+  interrupts: readonly Json[];
+  partial: boolean;
+  /** An `end` record has closed the stream, and no other has begun. */
+  ended: boolean;
+}

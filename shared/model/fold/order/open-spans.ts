@@ -1,0 +1,103 @@
+import type { Judge } from "../../problems/judge.ts";
+import * as rules from "../../problems/rules/order.ts";
+import type { KnownEvent } from "../events/known-event.ts";
+import { PersistentMap } from "../persistent.ts";
+import { spanKinds, STEP, SUBAGENT } from "./spans.ts";
+import type { OpenSpan, SpanEvent, SpanKind } from "./spans.ts";
+
+/** The messages, calls, steps and subagents of one run: which are open, and where others closed. */
+export class OpenSpans {
+  /** Spans may have begun before the records that we have. */
+  mayLackStart = false;
+
+  constructor(
+    private readonly open = spanKinds.map(() => new Map<string, OpenSpan>()),
+    private readonly closed = new PersistentMap<number>(),
+  ) {}
+
+  /** False for content whose span was not open; it is from then on. */
+  follow(event: KnownEvent, { kind, part }: SpanEvent, judge: Judge): boolean {
+    const open = this.open[kind.index]!;
+    const key = keyOf(event, kind);
+    const span = open.get(key);
+    if (span && part === "content") return true;
+    const id = event[kind.idField] as string;
+    if (part === "start") {
+      if (span && !span.excused && !judge.excuses(kind.end)) {
+        judge.raise(rules.alreadyOpen, span, { related: span.seq, once: kind.noun + id });
+      } else if (kind === SUBAGENT) this.checkSubagent(event, id, judge);
+      open.set(key, { kind, id, seq: judge.seq, excused: span !== undefined && !span.excused });
+      return true;
+    }
+    if (!span) this.blameStray(event.type, kind, id, key, judge);
+    if (part === "content") open.set(key, { kind, id, seq: judge.seq, excused: true });
+    else {
+      open.delete(key);
+      this.closed.set(kind.index + key, judge.seq);
+    }
+    return part === "end";
+  }
+
+  has(event: KnownEvent, kind: SpanKind): boolean {
+    return this.open[kind.index]!.has(keyOf(event, kind));
+  }
+
+  list(): OpenSpan[] {
+    const spans: OpenSpan[] = [];
+    for (const open of this.open) for (const span of open.values()) spans.push(span);
+    return spans.sort((a, b) => a.seq - b.seq);
+  }
+
+  /** From here on, nothing that is open or was closed so far is grounds for blame. */
+  excuseAll(): void {
+    for (const open of this.open) {
+      for (const [key, span] of open) if (!span.excused) open.set(key, { ...span, excused: true });
+    }
+    this.closed.clear();
+  }
+
+  clear(): void {
+    for (const open of this.open) if (open.size > 0) open.clear();
+    this.closed.clear();
+    this.mayLackStart = false;
+  }
+
+  fork(): OpenSpans {
+    const open = this.open.map((spans) => new Map(spans));
+    const copy = new OpenSpans(open, this.closed.fork());
+    copy.mayLackStart = this.mayLackStart;
+    return copy;
+  }
+
+  private blameStray(type: string, kind: SpanKind, id: string, key: string, judge: Judge): void {
+    const closedAt = this.closed.get(kind.index + key);
+    if (closedAt === undefined && (this.mayLackStart || judge.excuses(kind.start))) return;
+    // A wrong id leaves the span that was meant open, which is the same fault.
+    const open = this.open[kind.index]!;
+    const [meantKey, meant] = closedAt === undefined && open.size === 1 ? [...open][0]! : [];
+    if (meant) open.set(meantKey!, { ...meant, excused: true });
+    const details = {
+      type,
+      kind,
+      id,
+      closedAt,
+      meant: meant?.id,
+      byChunks: closedAt === judge.seq,
+    };
+    judge.raise(rules.notOpen, details, { related: closedAt ?? meant?.seq, once: kind.noun + id });
+  }
+
+  private checkSubagent({ parentSubagentRunId: parent }: KnownEvent, id: string, judge: Judge) {
+    const closedAt = this.closed.get(SUBAGENT.index + id);
+    if (closedAt !== undefined)
+      return judge.raise(rules.subagentReused, { id }, { related: closedAt });
+    if (parent === undefined || this.mayLackStart || this.open[SUBAGENT.index]!.has(parent)) return;
+    if (this.closed.get(SUBAGENT.index + parent) || judge.excuses(SUBAGENT.start)) return;
+    judge.raise(rules.unknownParentSubagent, { id, parent }, { once: parent });
+  }
+}
+
+function keyOf(event: KnownEvent, kind: SpanKind): string {
+  if (kind === STEP) return JSON.stringify([event.stepName, event.subagentRunId]);
+  return event[kind.idField] as string;
+}

@@ -1,0 +1,98 @@
+import type { Judge } from "../../problems/judge.ts";
+import * as rules from "../../problems/rules/order.ts";
+import type { KnownEvent } from "../events/known-event.ts";
+import { copyOf } from "../persistent.ts";
+import { OpenSpans } from "./open-spans.ts";
+import { Owners } from "./owners.ts";
+import { spanEvents } from "./spans.ts";
+
+/** `joined`: events are flowing, but we did not see their run start. */
+type Phase = "new" | "running" | "joined" | "RUN_FINISHED" | "RUN_ERROR";
+
+/**
+ * The order that the official client demands of a stream. After a violation it takes the most
+ * likely reading, such as that a START went missing, so that one cause gives one problem.
+ */
+export class RunOrder {
+  phase: Phase = "new";
+  /** The record that began the phase. */
+  since = 0;
+  readonly spans = new OpenSpans();
+  private readonly owners = new Owners();
+
+  /** Whether an event may come now at all. It sees chunks before they are expanded. */
+  admit(event: KnownEvent, judge: Judge): void {
+    const { phase } = this;
+    const { type } = event;
+    if (phase === "running" || phase === "joined" || type === "RUN_STARTED") return;
+    if (type === "RUN_ERROR" && phase !== "RUN_ERROR") return;
+    const span = spanEvents.get(type);
+    // RUN_FINISHED was blamed for coming before this event.
+    if (phase === "RUN_FINISHED" && span && this.spans.has(event, span.kind)) return;
+    if (phase === "new" && !judge.hasRequest && judge.sourceKind !== "stream") judge.loseSight();
+    else if (!judge.excuses("RUN_STARTED")) {
+      if (phase === "new") judge.raise(rules.noRunStarted, { type, hasRequest: judge.hasRequest });
+      else
+        judge.raise(
+          rules.afterRunEnd,
+          { type, ending: phase, at: this.since },
+          { related: this.since },
+        );
+    }
+    this.join(judge.seq);
+  }
+
+  /** False for content whose start never came. */
+  follow(event: KnownEvent, judge: Judge): boolean {
+    const span = spanEvents.get(event.type);
+    const started = span ? this.spans.follow(event, span, judge) : true;
+    this.owners.follow(event, judge);
+    if (span) return started;
+    if (event.type === "RUN_STARTED") this.startRun(judge);
+    else if (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR")
+      this.endRun(event.type, judge);
+    return true;
+  }
+
+  /** Goes on in the middle of a run whose earlier events are unknown. */
+  join(seq: number): void {
+    this.enter("joined", seq);
+    this.spans.excuseAll();
+    this.spans.mayLackStart = true;
+    this.owners.clear();
+  }
+
+  restart(): void {
+    this.enter("new", 0);
+    this.spans.clear();
+  }
+
+  fork(): RunOrder {
+    return copyOf(this, new RunOrder(), { spans: this.spans.fork(), owners: this.owners.fork() });
+  }
+
+  private startRun(judge: Judge): void {
+    const nested = this.phase === "running" && !judge.excuses("RUN_FINISHED", "RUN_ERROR");
+    judge.startRun();
+    if (nested) {
+      judge.raise(rules.runAlreadyOpen, { at: this.since }, { related: this.since });
+      this.spans.excuseAll();
+      // If the runs are nested, the outer one goes on after the inner one ends.
+      judge.lose("RUN_STARTED");
+    } else this.spans.clear();
+    this.enter("running", judge.seq);
+  }
+
+  private endRun(ending: "RUN_FINISHED" | "RUN_ERROR", judge: Judge): void {
+    const open = ending === "RUN_FINISHED" ? this.spans.list() : [];
+    const blamed = open.filter((span) => !span.excused && !judge.excuses(span.kind.end));
+    if (blamed.length > 0)
+      judge.raise(rules.finishedWhileOpen, blamed, { related: blamed[0]!.seq });
+    this.enter(ending, judge.seq);
+  }
+
+  private enter(phase: Phase, seq: number): void {
+    this.phase = phase;
+    this.since = seq;
+  }
+}

@@ -1,0 +1,54 @@
+import type { Json, JsonObject } from "../../protocol/json.ts";
+
+export type Container = Json[] | JsonObject;
+
+export const isContainer = (value: unknown): value is Container =>
+  typeof value === "object" && value !== null;
+
+/** Copying a key costs about this many array items, in time and in memory. */
+const KEY_COST = 8;
+
+/** The containers that nobody else has seen, which may therefore be changed in place. */
+export class Ownership {
+  private owned: WeakSet<object> | undefined;
+  /** How much was copied since the last release, in array items. */
+  copied = 0;
+
+  /** The container itself if it is ours, or else a shallow copy that is. */
+  writable<T extends Container>(container: T): T {
+    if (this.owned?.has(container)) return container;
+    const copy = Array.isArray(container) ? container.slice() : { ...container };
+    this.copied += Array.isArray(copy) ? copy.length : Object.keys(copy).length * KEY_COST;
+    return this.claim(copy as T);
+  }
+
+  claim<T extends Container>(fresh: T): T {
+    (this.owned ??= new WeakSet()).add(fresh);
+    return fresh;
+  }
+
+  /** For a value that is about to stand in two places. */
+  disown(value: Json): void {
+    if (!isContainer(value) || !this.owned?.delete(value)) return;
+    for (const child of Object.values(value)) this.disown(child);
+  }
+
+  /** Others can see everything now. */
+  release(): void {
+    this.owned = undefined;
+    this.copied = 0;
+  }
+}
+
+export function childOf(container: Container, key: string | number): Json | undefined {
+  if (key === "length" && Array.isArray(container)) return undefined;
+  return Object.hasOwn(container, key) ? (container as JsonObject)[key] : undefined;
+}
+
+export function setChild(container: Container, key: string | number, value: Json): void {
+  if (key !== "__proto__") (container as JsonObject)[key] = value;
+  else {
+    const plain = { value, writable: true, enumerable: true, configurable: true };
+    Object.defineProperty(container, key, plain);
+  }
+}

@@ -1,0 +1,48 @@
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import { isContainer } from "./ownership.ts";
+
+/**
+ * `next`, with each part that equals its counterpart in `held` replaced by that counterpart.
+ * It rewires `next` in place, so `next` has to be freshly parsed.
+ */
+export function share<T extends Json>(held: Json | undefined, next: T): T {
+  // Returning the held one of two equal strings lets the other be freed.
+  if (held === next) return held as T;
+  if (!isContainer(held) || !isContainer(next)) return next;
+  if (Array.isArray(next)) return Array.isArray(held) ? (shareItems(held, next) as T) : next;
+  return Array.isArray(held) ? next : (shareFields(held, next) as T);
+}
+
+function shareFields(held: JsonObject, next: JsonObject): JsonObject {
+  let same = true;
+  let unmatched = 0;
+  for (const key in next) {
+    unmatched++;
+    const before = held[key];
+    if (isContainer(before) ? !Object.hasOwn(held, key) : before !== next[key]) same = false;
+    else if (isContainer(before) && (next[key] = share(before, next[key]!)) !== before)
+      same = false;
+  }
+  for (const _ in held) unmatched--;
+  if (same && unmatched === 0) return held;
+  for (const key in next) if (held[key] === next[key]) next[key] = held[key]!;
+  return next;
+}
+
+function shareItems(held: Json[], next: Json[]): Json[] {
+  let same = held.length === next.length;
+  let byId: Map<Json | undefined, Json> | undefined;
+  for (let index = 0; index < next.length; index++) {
+    const item = next[index]!;
+    let before = held[index];
+    const id = idOf(item);
+    if (id !== undefined && id !== idOf(before)) {
+      byId ??= new Map(held.map((other) => [idOf(other), other]));
+      before = byId.get(id) ?? before;
+    }
+    if ((next[index] = share(before, item)) !== held[index]) same = false;
+  }
+  return same ? held : next;
+}
+
+const idOf = (item: Json | undefined) => (isContainer(item) ? (item as JsonObject).id : undefined);

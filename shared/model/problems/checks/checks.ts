@@ -1,0 +1,176 @@
+import { isJsonObject } from "../../../protocol/json.ts";
+import type { Json } from "../../../protocol/json.ts";
+import type { SessionRecord } from "../../../protocol/records.ts";
+import type { Message } from "../../fold/conversation.ts";
+import type { KnownEvent } from "../../fold/events/known-event.ts";
+import type { FoldParts } from "../../fold/fold-parts.ts";
+import type { PatchFailure } from "../../patch/apply-patch.ts";
+import { idShared, orphanActivity } from "../rules/messages.ts";
+import { runIdChanged } from "../rules/order.ts";
+import { timestampUnit } from "../rules/shape.ts";
+import { AppChecks } from "./app.ts";
+import { CallChecks } from "./calls.ts";
+import { PatchChecks } from "./patches.ts";
+import { checkSnapshot } from "./snapshot.ts";
+import { StreamChecks } from "./stream.ts";
+import { TextChecks } from "./text.ts";
+import { ToolChecks } from "./tools.ts";
+
+/**
+ * Looks for what the official client lets pass. It only reads the fold, so forks do without it.
+ * What makes the client fail is found by the fold itself, which has to recover from it.
+ */
+export class Checks {
+  private readonly stream: StreamChecks;
+  private readonly app: AppChecks;
+  private readonly calls = new CallChecks();
+  private readonly patches = new PatchChecks();
+  private readonly text = new TextChecks();
+  private readonly tools = new ToolChecks();
+  private historyIsKnown: boolean;
+  private beforeSnapshot: readonly Message[] | undefined;
+  private runId = "";
+  private latestTime = 0;
+
+  constructor(private readonly parts: FoldParts) {
+    this.stream = new StreamChecks(parts);
+    this.app = new AppChecks(parts);
+    // An engine is tapped when it is made.
+    this.historyIsKnown = parts.judge.sourceKind === "engine";
+  }
+
+  beforeRecord(record: SessionRecord): void {
+    this.latestTime = record.time;
+    this.stream.follow(record);
+  }
+
+  /** For every record but an event. */
+  afterRecord(record: SessionRecord): void {
+    if (record.kind === "request") this.requested(record.data);
+    else if (record.kind === "app-state") this.app.reported(record.data);
+    else if (record.kind === "end" && record.data.reason === "closed") this.app.settled();
+    else if (record.kind === "mark") this.app.driven();
+    else if (record.kind === "call") this.calls.follow(record.data, record.time, this.parts.judge);
+    else if (record.kind === "gap") {
+      this.calls.forget();
+      this.startStream();
+    }
+  }
+
+  /** An event before its chunks are expanded. */
+  sent({ type, timestamp }: KnownEvent): void {
+    if (type === "RUN_ERROR") this.tools.forgetOpen();
+    if (timestamp === undefined) return;
+    const unit =
+      timestamp >= 1e9 && timestamp < 1e10 ? "seconds" : timestamp >= 1e15 && "microseconds";
+    if (unit) this.parts.judge.raise(timestampUnit, { unit }, { once: "" });
+  }
+
+  beforeEvent(event: KnownEvent, fromChunk: boolean): void {
+    const { judge } = this.parts;
+    const { transcript } = this.parts.messages;
+    switch (event.type) {
+      case "TEXT_MESSAGE_CONTENT":
+      case "REASONING_MESSAGE_CONTENT":
+        return this.text.content(event, fromChunk, transcript, judge);
+      case "TOOL_CALL_ARGS":
+        return this.tools.arguments(event, judge);
+      case "TEXT_MESSAGE_START":
+      case "REASONING_MESSAGE_START":
+        return this.text.start(event, fromChunk, transcript, judge);
+      case "TEXT_MESSAGE_END":
+      case "REASONING_MESSAGE_END":
+        return this.text.end(event);
+      case "TOOL_CALL_START":
+        return this.tools.start(event, transcript, judge);
+      case "TOOL_CALL_END":
+        return this.tools.end(event, fromChunk, transcript, judge);
+      case "TOOL_CALL_RESULT":
+        return this.tools.result(event, this.historyIsKnown, transcript, judge);
+      case "STATE_SNAPSHOT":
+        return this.patches.replaced(event, judge);
+      case "ACTIVITY_SNAPSHOT":
+      case "ACTIVITY_DELTA":
+        return this.checkActivity(event);
+      case "MESSAGES_SNAPSHOT":
+        this.beforeSnapshot = this.parts.partial ? [] : transcript.list();
+        this.historyIsKnown = true;
+        return;
+      case "RUN_STARTED":
+      case "RUN_FINISHED":
+      case "RUN_ERROR":
+        return this.checkRun(event);
+    }
+  }
+
+  afterEvent(event: KnownEvent, failure: PatchFailure | undefined): void {
+    const { judge, messages } = this.parts;
+    if (failure) this.patches.failed(event, failure, judge);
+    if (!this.beforeSnapshot) return;
+    checkSnapshot(
+      event.messages,
+      this.beforeSnapshot,
+      messages.transcript,
+      this.text.startedAt,
+      judge,
+    );
+    this.beforeSnapshot = undefined;
+  }
+
+  startStream(): void {
+    this.runId = "";
+    this.text.startRun();
+    this.tools.forgetOpen();
+  }
+
+  branched(): void {
+    this.startStream();
+    this.stream.branched();
+    this.patches.branched();
+  }
+
+  finish(): void {
+    this.stream.finish();
+    this.calls.finish(this.latestTime, this.parts.judge);
+  }
+
+  private requested(input: Json): void {
+    if (!isJsonObject(input) || !Array.isArray(input.messages)) return;
+    // A run that resumes may answer calls that only the server remembers.
+    this.historyIsKnown = input.resume === undefined || this.parts.judge.sourceKind === "agent";
+    this.patches.requested(input.state !== undefined, this.parts.judge);
+    this.app.requested();
+  }
+
+  private checkRun({ type, runId, input }: KnownEvent): void {
+    const { judge } = this.parts;
+    const started = this.runId;
+    if (type === "RUN_FINISHED" && started && runId && runId !== started) {
+      judge.raise(runIdChanged, { started, finished: runId }, { once: "" });
+    }
+    this.app.statusSet();
+    this.startStream();
+    if (type === "RUN_STARTED") this.runId = runId;
+    if (input) this.historyIsKnown = true;
+  }
+
+  private checkActivity(event: KnownEvent): void {
+    const { judge, messages } = this.parts;
+    const { type, messageId: id } = event;
+    const held = messages.transcript.find(id);
+    if (held && held.role !== "activity") {
+      judge.raise(idShared, { type, held }, { related: this.text.startedAt.get(id), once: id });
+    }
+    if (type === "ACTIVITY_SNAPSHOT") {
+      if (!held) this.text.startedAt.set(id, judge.seq);
+      if (!held || event.replace !== false) this.patches.replaced(event, judge);
+    } else if (!held && !judge.lostSince(0, type)) {
+      const known = this.historyIsKnown;
+      judge.raise(
+        orphanActivity,
+        { id, known },
+        { severity: known ? "warning" : "info", once: id },
+      );
+    }
+  }
+}

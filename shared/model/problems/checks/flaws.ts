@@ -1,0 +1,43 @@
+import type { Flaw } from "../../fold/events/repair.ts";
+import type { Judge } from "../judge.ts";
+import * as rules from "../rules/shape.ts";
+
+const pathsOf = (flaws: Flaw[]) => flaws.map(({ path }) => path);
+/** The same field of another item in a list is the same fault. */
+const fieldOf = ({ path }: Flaw) => path.replace(/\/\d+/g, "");
+
+/** Reports an event's flaws. One that the client fails on leaves those it would forgive unsaid. */
+export function checkFlaws(type: string, flaws: Flaw[], judge: Judge): void {
+  const of = <Kind extends Flaw["kind"]>(kind: Kind) =>
+    flaws.filter((flaw): flaw is Flaw & { kind: Kind } => flaw.kind === kind);
+  const [names, nulls, faults] = [of("snake-case"), of("null"), of("invalid")];
+  const [tolerated, unknown] = [of("tolerated-null"), of("unknown-field")];
+  if (names.length > 0) judge.raise(rules.snakeCase, { type, names }, { once: "" });
+  if (nulls.length > 0) {
+    judge.raise(rules.nullField, { type, paths: pathsOf([...nulls, ...tolerated]) }, { once: "" });
+  }
+  if (faults.length > 0) {
+    const field = fieldOf(faults[0]!);
+    const once = /^\/(timestamp|\w+Id)$/.test(field) ? field : type + field;
+    judge.raise(rules.invalidField, { type, faults, unknown: pathsOf(unknown) }, { once });
+  }
+  if (names.length + nulls.length + faults.length > 0) return;
+
+  if (tolerated.length > 0 && !judge.hasSaid(rules.nullField, "")) {
+    judge.raise(rules.toleratedNull, { type, paths: pathsOf(tolerated) }, { once: "" });
+  }
+  for (const flaw of of("unknown-variant")) {
+    judge.raise(rules.unknownVariant, { type, ...flaw }, { once: `${flaw.tag} ${flaw.name}` });
+  }
+  const misspelled = unknown.find(({ proper }) => proper !== undefined);
+  if (misspelled && !judge.hasSaid(rules.snakeCase, "")) {
+    const details = { type, name: misspelled.name, proper: misspelled.proper! };
+    judge.raise(rules.snakeCaseIgnored, details, { once: "" });
+  } else if (!misspelled && unknown.length > 0) {
+    judge.raise(
+      rules.unknownField,
+      { type, paths: pathsOf(unknown) },
+      { once: fieldOf(unknown[0]!) },
+    );
+  }
+}

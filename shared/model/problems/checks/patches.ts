@@ -1,0 +1,59 @@
+import type { KnownEvent } from "../../fold/events/known-event.ts";
+import type { PatchFailure, PatchOp } from "../../patch/apply-patch.ts";
+import type { Judge } from "../judge.ts";
+import { patchFailed, pointerOf, stateUnknown } from "../rules/state.ts";
+
+/** What is known about one patched value: the state, or an activity's content. */
+interface Target {
+  /** The record that last set it whole, and how many losses there had been by then. */
+  setAt: number;
+  losses: number;
+  /** Paths that dropped patches should have written. Later patches that need them fail too. */
+  unwritten?: Set<string>;
+}
+
+const STATE = "";
+const targetOf = (event: KnownEvent) =>
+  event.type.startsWith("STATE") ? STATE : `#${event.messageId}`;
+/** An item that was never added shifts all of its array. */
+const anyIndex = (path: string) => path.replace(/\/\d+$/, "/-");
+
+export class PatchChecks {
+  private readonly targets = new Map<string, Target>();
+
+  requested(hasState: boolean, judge: Judge): void {
+    if (hasState) this.targets.set(STATE, { setAt: judge.seq, losses: judge.losses });
+    else this.targets.delete(STATE);
+  }
+
+  replaced(event: KnownEvent, judge: Judge): void {
+    this.targets.set(targetOf(event), { setAt: judge.seq, losses: judge.losses });
+  }
+
+  failed(event: KnownEvent, failure: PatchFailure, judge: Judge): void {
+    const name = targetOf(event);
+    const patch = (name === STATE ? event.delta : event.patch) as PatchOp[];
+    const details = { type: event.type, patch, failure };
+    // An activity that can be patched at all came whole, if only in a MESSAGES_SNAPSHOT.
+    if (name !== STATE && !this.targets.has(name)) this.targets.set(name, { setAt: 0, losses: 0 });
+    const target = this.targets.get(name);
+    if (!target || judge.lostSince(target.losses, event.type)) {
+      if (!target && judge.losses === 0) judge.raise(stateUnknown, details, { once: "" });
+      return;
+    }
+    const unwritten = (target.unwritten ??= new Set());
+    const reached = failure.keys.slice(0, failure.depth + 1);
+    const follows = reached.some((_, depth) => {
+      const path = pointerOf(reached.slice(0, depth + 1));
+      return unwritten.has(path) || unwritten.has(anyIndex(path));
+    });
+    if (!follows) judge.raise(patchFailed, details, { related: target.setAt });
+    for (const { op, path } of patch) {
+      if (op !== "test") unwritten.add(op === "replace" ? path : anyIndex(path));
+    }
+  }
+
+  branched(): void {
+    for (const target of this.targets.values()) target.unwritten = undefined;
+  }
+}

@@ -1,0 +1,79 @@
+import type { EndData, SessionRecord } from "../../../protocol/records.ts";
+import type { FoldParts } from "../../fold/fold-parts.ts";
+import * as rules from "../rules/stream.ts";
+
+/** How a stream flows and how it ends. */
+export class StreamChecks {
+  /** The stream's latest request, event or unreadable frame. */
+  private lastSeq = 0;
+  private lastTime = 0;
+  private lastKind = "";
+  private endIsJudged = false;
+
+  constructor(private readonly parts: FoldParts) {}
+
+  follow(record: SessionRecord): void {
+    const { kind, seq, time } = record;
+    const { judge } = this.parts;
+    if (kind === "event" || kind === "end") {
+      if (time - this.lastTime >= rules.STALL_MS && this.lastTime > 0) this.checkStall(time);
+      if (kind === "end") return this.checkEnd(record.data);
+      const chars = record.json.length;
+      if (chars > rules.CLIENT_FRAME_CHARS && judge.sourceKind === "stream") {
+        judge.raise(rules.hugeFrame, { chars });
+      }
+    } else if (kind === "request") {
+      if (judge.sourceKind === "engine" && this.parts.order.phase === "running") return;
+      this.finish();
+    } else if (kind !== "unreadable" && kind !== "gap") return;
+    this.lastSeq = seq;
+    this.lastTime = kind === "gap" ? 0 : time;
+    this.lastKind = kind;
+    this.endIsJudged = false;
+  }
+
+  /** A file has no `end`: the next request, or its own end, stands for one. */
+  finish(): void {
+    if (this.parts.judge.sourceKind === "stream") this.checkClosed(this.lastSeq);
+  }
+
+  /** The wait since the last event was the user's, not the server's. */
+  branched(): void {
+    this.lastTime = 0;
+  }
+
+  private checkStall(time: number): void {
+    const { order, judge } = this.parts;
+    const first = this.lastKind === "request";
+    if (!first && order.phase !== "running") return;
+    judge.raise(rules.stall, { waited: time - this.lastTime, first }, { related: this.lastSeq });
+  }
+
+  private checkEnd(end: EndData): void {
+    const { judge } = this.parts;
+    const related = this.lastSeq;
+    if (end.reason === "closed") this.checkClosed(judge.seq);
+    else if (end.reason === "http") judge.raise(rules.httpError, end, { related });
+    else if (end.reason === "error" && judge.stoppedAt === undefined) {
+      if (/\r\n\r\n|\r\r|\r\ndata:/.test(end.unread ?? ""))
+        judge.raise(rules.crlfStream, undefined);
+      else judge.raise(rules.streamFailed, end, { related });
+    }
+    this.endIsJudged = true;
+    this.lastTime = 0;
+  }
+
+  private checkClosed(seq: number): void {
+    const { judge, order } = this.parts;
+    if (this.endIsJudged) return;
+    this.endIsJudged = true;
+    const options = { seq, related: this.lastSeq };
+    if (this.lastKind === "request") return judge.raise(rules.emptyStream, undefined, options);
+    // A live client that fails stops reading, and a last frame that is unreadable has its own problem.
+    if (judge.sourceKind === "agent" && judge.stoppedAt !== undefined) return;
+    if (this.lastKind !== "event") return;
+    const open = order.spans.list().filter((span) => !span.excused);
+    const inRun = order.phase === "running" || (order.phase === "joined" && open.length > 0);
+    if (inRun) judge.raise(rules.cutOff, open, options);
+  }
+}

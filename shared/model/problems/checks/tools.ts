@@ -1,0 +1,77 @@
+import type { KnownEvent } from "../../fold/events/known-event.ts";
+import type { Transcript } from "../../fold/messages/transcript.ts";
+import type { Judge } from "../judge.ts";
+import * as rules from "../rules/messages.ts";
+
+/** Tool calls: their ids, their arguments and their results. */
+export class ToolChecks {
+  private readonly startedAt = new Map<string, number>();
+  /** Calls whose every delta we saw, with the record of the last. */
+  private readonly open = new Map<string, { lastDelta: number; losses: number }>();
+  /** Results for calls that may have been in unknown history, until the call turns up after all. */
+  private readonly early = new Map<string, number>();
+
+  start(event: KnownEvent, transcript: Transcript, judge: Judge): void {
+    const { toolCallId: id, parentMessageId } = event;
+    if (this.open.has(id)) return void this.open.delete(id);
+    const parent = parentMessageId ? transcript.find(parentMessageId) : undefined;
+    if (transcript.findCall(id)) {
+      judge.raise(rules.callReused, { id }, { related: this.startedAt.get(id) });
+    } else {
+      this.startedAt.set(id, judge.seq);
+      if (parent && parent.role !== "assistant") judge.raise(rules.wrongParent, { id, parent });
+      const seq = this.early.get(id);
+      if (seq) judge.raise(rules.orphanResult, { id, known: true }, { seq, related: judge.seq });
+    }
+    this.open.set(id, { lastDelta: 0, losses: judge.losses });
+  }
+
+  arguments({ toolCallId }: KnownEvent, judge: Judge): void {
+    const call = this.open.get(toolCallId);
+    if (call) call.lastDelta = judge.seq;
+  }
+
+  end(
+    { toolCallId: id, type }: KnownEvent,
+    fromChunk: boolean,
+    transcript: Transcript,
+    judge: Judge,
+  ) {
+    const call = this.open.get(id);
+    this.open.delete(id);
+    const text = transcript.findCall(id)?.function.arguments;
+    if (!call?.lastDelta || typeof text !== "string" || judge.lostSince(call.losses, type)) return;
+    if (text.trim() === "" || isJson(text)) return;
+    const backToBack =
+      isJson(`[${text.replace(/([}\]])\s*([{[])/g, "$1,$2")}]`) && /[}\]]\s*[{[]/.test(text);
+    const seq = fromChunk ? call.lastDelta : judge.seq;
+    const related = fromChunk ? this.startedAt.get(id) : call.lastDelta;
+    judge.raise(rules.argumentsNotJson, { id, text, backToBack }, { seq, related });
+  }
+
+  result(event: KnownEvent, historyIsKnown: boolean, transcript: Transcript, judge: Judge): void {
+    const { type, toolCallId: id, messageId } = event;
+    if (transcript.find(messageId) && transcript.slotOfResult(messageId, id) === undefined) {
+      judge.raise(rules.idDuplicated, { type, id: messageId }, { once: type });
+    }
+    if (transcript.findCall(id) || this.startedAt.has(id) || judge.lostSince(0, type)) return;
+    if (!historyIsKnown) this.early.set(id, judge.seq);
+    const severity = historyIsKnown ? "warning" : "info";
+    judge.raise(rules.orphanResult, { id, known: historyIsKnown }, { severity });
+  }
+
+  /** Also for a run that fails, which may cut arguments short. */
+  forgetOpen(): void {
+    if (this.open.size > 0) this.open.clear();
+    if (this.early.size > 0) this.early.clear();
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

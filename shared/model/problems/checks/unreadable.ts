@@ -1,0 +1,17 @@
+import type { UnreadableData } from "../../../protocol/records.ts";
+import { ANY_EVENT } from "../judge.ts";
+import type { Judge } from "../judge.ts";
+import { unreadableFrame, unreadableRecord } from "../rules/stream.ts";
+
+export function checkUnreadable(data: UnreadableData, judge: Judge): void {
+  const { reason, line } = data;
+  // A bad line among a bridge's records was damaged in the file; no client ever saw it.
+  const wasSent =
+    judge.sourceKind === "stream" || (judge.sourceKind === "agent" && line === undefined);
+  if (wasSent && (reason === "syntax" || reason === "cut-off")) judge.raise(unreadableFrame, data);
+  else {
+    const pastLimit = reason === "too-large" || reason === "too-deep";
+    judge.raise(unreadableRecord, data, { severity: pastLimit ? "warning" : "error" });
+  }
+  judge.lose(ANY_EVENT);
+}

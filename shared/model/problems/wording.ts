@@ -1,0 +1,38 @@
+import type { Json } from "../../protocol/json.ts";
+
+const QUOTED_CHARS = 60;
+const LISTED_ITEMS = 5;
+
+/** Text from a recording: cut short, on one line, and with no control character left to act. */
+export function quote(text: string, limit = QUOTED_CHARS): string {
+  const short = text.length > limit ? `${text.slice(0, limit)}…` : text;
+  return JSON.stringify(short).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** For ids, paths and error messages, which are little use unless whole. */
+export const quoteLong = (text: string) => quote(text, 200);
+
+/** A value in a few words. What masking can change stands in quotes. */
+export function describe(value: Json | undefined): string {
+  if (value === undefined) return "nothing";
+  if (value === null) return "null";
+  if (Array.isArray(value)) return `an array of ${counted(value.length, "item")}`;
+  if (typeof value !== "object") return `the ${typeof value} ${quote(String(value))}`;
+  const keys = Object.keys(value);
+  if (keys.length === 0) return "an empty object";
+  return `an object with ${keys.length === 1 ? "the key" : "the keys"} ${listed(keys, quote)}`;
+}
+
+export function listed<Item>(items: readonly Item[], name: (item: Item) => string): string {
+  const names = items.slice(0, LISTED_ITEMS).map((item) => name(item));
+  if (items.length > LISTED_ITEMS) names.push(`${items.length - LISTED_ITEMS} more`);
+  const last = names.pop() ?? "";
+  return names.length > 0 ? `${names.join(", ")} and ${last}` : last;
+}
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const seconds = (milliseconds: number) => `${Math.round(milliseconds / 100) / 10} s`;
