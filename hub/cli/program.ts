@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json" with { type: "json" };
-import { dirFlag, noOpenFlag, portFlag, portNumber } from "./flags.ts";
+import { dirFlag, noOpenFlag, portFlag, portNumber, wholeNumber } from "./flags.ts";
 
 const FLIPPER_PORT = "8333";
 const FILE = "a recording in any format, a stored session's id, latest, or - for standard input";
@@ -25,6 +25,8 @@ export function createProgram(): Command {
     program.command(name).description(summary).addOption(dirFlag());
   const hubCommand = (name: string, summary: string) =>
     command(name, summary).addOption(portFlag()).addOption(noOpenFlag());
+  const fileCommand = (name: string, summary: string) =>
+    command(name, summary).argument("<file>", FILE);
 
   hubCommand("serve", "record apps and serve the viewer (the default)")
     .addOption(new Option("--host [address]", "also take apps from the network").preset("0.0.0.0"))
@@ -42,6 +44,17 @@ export function createProgram(): Command {
   hubCommand("open", "show a recording in the viewer")
     .argument("<file>", FILE)
     .action(lazy(() => import("./commands/open.ts")));
+
+  fileCommand("events", "print a recording's records")
+    .option("--filter <query>", "only those that match, as in the viewer")
+    .option("--json", "one record a line, as in a session file")
+    .action(lazy(() => import("./commands/events.ts")));
+
+  fileCommand("state", "print the messages, state and status as JSON")
+    .option("--at <seq>", "after this record (default: the last)", wholeNumber)
+    .option("--source <id>", "of this engine, agent or stream (default: the last active)")
+    .option("--app", "what the app itself held")
+    .action(lazy(() => import("./commands/state.ts")));
 
   const sessions = program.command("sessions").description("list or delete stored sessions");
   sessions

@@ -15,8 +15,10 @@ export function plainRecord(line: string): RawRecord | undefined {
 
 /** The record whose line lies between two offsets, without its data unless it is a gap. */
 export function recordStamp(file: LineFile, from: number, to: number): RawRecord | undefined {
-  if (to - from <= STAMP_BYTES) return plainRecord(file.text(from, to - 1));
-  return plainRecord(file.text(from, from + STAMP_BYTES) + "}");
+  const start =
+    to - from > STAMP_BYTES && readRecordLine(file.text(from, from + STAMP_BYTES) + "}");
+  if (start && start.kind !== "gap") return start;
+  return to - from > MAX_FRAME_BYTES ? undefined : plainRecord(file.text(from, to - 1));
 }
 
 /** The offset of the last line whose seq is at most `seq`, found by halving. */

@@ -10,6 +10,12 @@ import { readExtent } from "./describe-session.ts";
 import { LineFile } from "./line-file.ts";
 import type { SessionFolder } from "./session-folder.ts";
 
+/** A time that would be written with an exponent is no time at all. */
+function withPlainTime(record: RawRecord): RawRecord {
+  const size = Math.abs(record.time);
+  return size >= 1 && size < 1e20 ? record : { ...record, time: 0 };
+}
+
 /**
  * Appends to one session's file, which the first record creates. Writes are synchronous, so
  * nothing queues in memory, and each opens the file anew, so none goes to a deleted one.
@@ -42,7 +48,7 @@ export class SessionWriter {
   append(records: readonly RawRecord[]): void {
     const isNew = this.bytes === 0;
     let text = isNew ? headerLine(this.header) + "\n" : "";
-    for (const record of records) text += recordLine(record) + "\n";
+    for (const record of records) text += recordLine(withPlainTime(record)) + "\n";
     // JSON allows a carriage return between values, but readers take it for the end of a line.
     const bytes = Buffer.from(text.replaceAll("\r", " "));
 

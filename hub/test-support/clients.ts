@@ -27,6 +27,7 @@ export class Client {
     this.closed = new Promise((resolve) => socket.on("close", resolve));
     socket.on("error", () => {});
     socket.on("message", (data) => this.receive(String(data)));
+    socket.resume?.();
     onTestFinished(() => socket.terminate());
   }
 
@@ -54,6 +55,8 @@ export class Client {
 
 export async function openSocket(port: number, path: string, options = {}, host = "127.0.0.1") {
   const socket = new WebSocket(`ws://${host}:${port}${path}`, options);
+  // Until a client listens, so that it misses nothing.
+  socket.once("open", () => socket.pause());
   await once(socket, "open");
   return socket;
 }

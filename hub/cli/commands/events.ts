@@ -1,0 +1,41 @@
+import { fstatSync } from "node:fs";
+import { recordLine } from "../../../shared/formats/session-file.ts";
+import { recordType } from "../../../shared/model/log/record-type.ts";
+import { summarize } from "../../../shared/model/timeline/summarize.ts";
+import type { SessionRecord } from "../../../shared/protocol/records.ts";
+import { findRecords } from "../../queries/events.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { outputIsClosed, printLines } from "../terminal.ts";
+
+interface EventsFlags extends FolderFlags {
+  filter?: string;
+  json?: boolean;
+}
+
+export function run(file: string, flags: EventsFlags): Promise<void> {
+  const format = flags.json ? jsonLine : readableLines();
+  const sharesTheScreen = !fstatSync(process.stdout.fd).isFile();
+  return readFile(file, flags, async (input, progress) => {
+    for await (const records of findRecords(input, flags.filter)) {
+      if (sharesTheScreen && records.length > 0) progress.hide();
+      await printLines(records.map(format));
+      if (outputIsClosed()) return;
+    }
+  });
+}
+
+/** A raw tab in JSON can only be spacing, where its escape would not be valid. */
+const jsonLine = (record: SessionRecord) => recordLine(record).replaceAll("\t", " ");
+
+/** Times count from the first record shown that has one. */
+function readableLines(): (record: SessionRecord) => string {
+  let start = 0;
+  return (record) => {
+    const { seq, time, source } = record;
+    start ||= time;
+    const elapsed = time ? `${((time - start) / 1000).toFixed(3)}s` : "-";
+    const columns = [`${seq}`.padStart(6), elapsed.padStart(9), source.padEnd(9)];
+    return [...columns, recordType(record).padEnd(25), summarize(record)].join("  ").trimEnd();
+  };
+}

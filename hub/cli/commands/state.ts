@@ -1,0 +1,40 @@
+import { HubError } from "../../hub-error.ts";
+import { loadInput, loadInputThrough } from "../../queries/load.ts";
+import { findState } from "../../queries/state.ts";
+import type { StateAnswer, StateQuestion } from "../../queries/state.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { printLines, tell } from "../terminal.ts";
+
+interface StateFlags extends FolderFlags, StateQuestion {
+  app?: boolean;
+}
+
+export async function run(file: string, flags: StateFlags): Promise<void> {
+  const { at, source } = flags;
+  // A source that was asked for may begin later than `at`.
+  const session = await readFile(file, flags, (input) =>
+    at === undefined || source !== undefined ? loadInput(input) : loadInputThrough(input, at),
+  );
+  const answer = findState(session, flags);
+  const { messages, state, status, app, otherSources } = answer;
+  if (source === undefined && otherSources.length > 0) {
+    const others = otherSources.slice(0, 10).join(", ") + (otherSources.length > 10 ? ", …" : "");
+    tell(`This is ${answer.source}, the last to be active. --source chooses another: ${others}.`);
+  }
+  if (flags.app && app === undefined) {
+    throw new HubError(
+      `The app's own state was not recorded by record ${answer.at}. Only the bridge records it; ` +
+        "leave out --app for the state from events.",
+    );
+  }
+  if (!flags.app) tell(...caveats(answer));
+  const shown = flags.app ? app : { messages, state, status };
+  await printLines(JSON.stringify(shown, null, 2).split("\n"));
+}
+
+function* caveats({ partial, stoppedAt }: StateAnswer): Generator<string> {
+  if (partial) yield "Records are missing before this point, so this state may be incomplete.";
+  if (stoppedAt === undefined) return;
+  yield `The official client stops at record ${stoppedAt}; this state goes on past it.`;
+}

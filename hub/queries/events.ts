@@ -1,0 +1,33 @@
+import { compileFilter } from "../../shared/model/filter/compile-filter.ts";
+import { Session } from "../../shared/model/session.ts";
+import { Slices } from "../../shared/model/slices.ts";
+import type { SessionRecord } from "../../shared/protocol/records.ts";
+import { HubError } from "../hub-error.ts";
+import { pullRecords } from "../store/pull-records.ts";
+import type { Input } from "./input.ts";
+import { loadInput } from "./load.ts";
+
+const PIECE_CHARS = 256 * 1024;
+
+/** The records that match a filter, in pieces. With no filter, none of them are kept in memory. */
+export async function* findRecords(input: Input, filter = ""): AsyncGenerator<SessionRecord[]> {
+  if (!filter.trim()) return yield* pullRecords(input.name, input.chunks());
+  const { errors } = compileFilter(filter, new Session());
+  if (errors.length > 0) throw new HubError(`The filter is not valid. ${errors.join(" ")}`);
+
+  // A term such as is:problem can depend on later records.
+  const session = await loadInput(input);
+  const { matches } = compileFilter(filter, session);
+  const slices = new Slices();
+  const piece: SessionRecord[] = [];
+  let chars = 0;
+  for (const seq of session.log.seqs()) {
+    if (seq % 256 === 0 && slices.due) await slices.pause();
+    if (!matches(seq)) continue;
+    piece.push(session.log.record(seq));
+    if ((chars += session.log.size(seq)) < PIECE_CHARS) continue;
+    yield piece.splice(0);
+    chars = 0;
+  }
+  yield piece;
+}
