@@ -3,6 +3,7 @@ import type { SessionHeader } from "../protocol/session-header.ts";
 import type { SourceState } from "./fold/conversation.ts";
 import { SourceFold } from "./fold/source-fold.ts";
 import { RecordLog } from "./log/record-log.ts";
+import { fileProblems } from "./problems/file-problems.ts";
 import type { Problem } from "./problems/problem.ts";
 import { SourceHistory } from "./source-history.ts";
 import { Spans } from "./timeline/spans.ts";
@@ -55,6 +56,7 @@ export class Session {
     this.spans.finish();
     if (this.finished) return;
     this.finished = true;
+    for (const problem of fileProblems(this.header, this.log.count)) this.report(problem);
   }
 
   /** The source whose state a record is about: its own, or else the nearest that has a state. */

@@ -1,0 +1,88 @@
+import fc from "fast-check";
+import { afterEach, expect, it, vi } from "vitest";
+import { SourceFold } from "./fold/source-fold.ts";
+import { CHECKPOINT_RECORDS } from "./source-history.ts";
+import { add, finished, message, sessionOf, started, token } from "./test-support/build-session.ts";
+
+afterEach(() => vi.restoreAllMocks());
+
+function longChat(runs) {
+  const entries = [];
+  for (let run = 0; run < runs; run++) {
+    const source = `stream-${1 + (run % 2)}`;
+    const events = [
+      started(`r${run}`),
+      { type: "STATE_SNAPSHOT", snapshot: { run, seen: [] } },
+      ...message(`m${run}`, ...Array.from({ length: 90 }, (_, index) => ` ${index}`)),
+      { type: "STATE_DELTA", delta: [{ op: "add", path: "/seen/-", value: run }] },
+      finished(`r${run}`),
+    ];
+    entries.push(...events.map((event) => ({ ...event, source })));
+  }
+  return sessionOf(entries);
+}
+
+it("gives the same state at a record whatever was looked at before", () => {
+  const session = longChat(50);
+  const folds = new Map(session.sources.map((source) => [source, new SourceFold(source)]));
+  const expected = [...session.log.seqs()].map((seq) => {
+    const record = session.log.record(seq);
+    folds.get(record.source).apply(record);
+    return folds.get(record.source).view();
+  });
+  fc.assert(
+    fc.property(fc.integer({ min: 2, max: session.lastSeq - 1 }), (seq) => {
+      for (const at of [seq, seq + 1, seq - 1])
+        expect(session.stateAt(at)).toEqual(expected[at - 1]);
+    }),
+  );
+});
+
+it("seeks from a checkpoint, and steps forward with one record", () => {
+  const session = longChat(200);
+  const apply = vi.spyOn(SourceFold.prototype, "apply");
+  session.stateAt(15_000);
+  expect(apply.mock.calls.length).toBeLessThanOrEqual(CHECKPOINT_RECORDS);
+  apply.mockClear();
+  session.stateAt(15_001);
+  expect(apply).toHaveBeenCalledTimes(1);
+});
+
+it("goes on from the past after a branch, and keeps the abandoned future readable", () => {
+  const source = "engine-1";
+  const session = sessionOf(
+    [
+      started("r"),
+      ...message("m", "a", "b").slice(0, 3),
+      { kind: "mark", data: { type: "branch", at: 3 } },
+      token("m", "c"),
+    ].map((entry) => ({ ...entry, source })),
+  );
+  expect([4, 5, 6].map((seq) => session.stateAt(seq).messages[0].content)).toEqual([
+    "ab",
+    "a",
+    "ac",
+  ]);
+  expect(session.eventsThrough(6, source)).toEqual([1, 2, 3, 6]);
+  expect(session.eventsThrough(4, source)).toEqual([1, 2, 3, 4]);
+});
+
+it("finds the app state that shows an event's effect", () => {
+  const session = sessionOf([started("r"), ...message("m", "a")]);
+  const patch = [{ op: "replace", path: "", value: { n: 1 } }];
+  add(session, { kind: "app-state", data: { patch, events: [2, 3] } });
+  expect([1, 2, 3, 4].map((seq) => session.appStateCovering(seq))).toEqual([
+    undefined,
+    5,
+    5,
+    undefined,
+  ]);
+  expect(session.stateAt(5).app).toEqual({ n: 1 });
+});
+
+it("marks a source that first appears after a gap as partial", () => {
+  const gap = { kind: "gap", source: "session", data: { through: 9, reason: "evicted" } };
+  const session = sessionOf([gap, token("m", "a")]);
+  expect(session.stateAt(10).partial).toBe(true);
+  expect(session.problems.filter(({ severity }) => severity === "error")).toEqual([]);
+});
