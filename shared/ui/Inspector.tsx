@@ -2,6 +2,7 @@ import { useEffect, useMemo, useState } from "react";
 import { HostContext } from "./context.ts";
 import type { InspectorProps } from "./context.ts";
 import { Boundary } from "./controls/Boundary.tsx";
+import { keepFocus } from "./keyboard/keep-focus.ts";
 import { runShortcut } from "./keyboard/shortcuts.ts";
 import { Workbench } from "./Workbench.tsx";
 
@@ -19,6 +20,8 @@ export function Inspector(props: InspectorProps) {
   useEffect(() => {
     if (focusOnMount) root?.focus();
   }, [root, focusOnMount]);
+
+  useEffect(() => (root ? keepFocus(root, store) : undefined), [root, store]);
 
   // With no viewer on screen, nobody could bring a rewound app back.
   useEffect(() => () => store.getState().setDriving(false), [store]);

@@ -1,4 +1,5 @@
 import { useHost, useInspector } from "../context.ts";
+import { ImportButton } from "../files/ImportButton.tsx";
 import { ConnectionHelp } from "./ConnectionHelp.tsx";
 import { Setup } from "./Setup.tsx";
 
@@ -27,6 +28,13 @@ export function EmptyState() {
         )}
         {emptyHelp}
         {awaitsApp && <Setup />}
+        <section className="setup">
+          <h3>{hasLink ? "Or look at a recording" : "Look at a recording"}</h3>
+          <p>
+            Drop a file here, paste its text, or <ImportButton words="choose a file" />: a session,
+            SSE, JSON Lines, a JSON array or a HAR file.
+          </p>
+        </section>
       </div>
     </div>
   );

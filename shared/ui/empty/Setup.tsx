@@ -21,7 +21,7 @@ function Snippet({ code, what }: { code: string; what: string }) {
 }
 
 /** The lines that an app needs, and how a phone reaches the hub. */
-export function Setup() {
+export function Setup({ linesOnly }: { linesOnly?: boolean }) {
   const { linkSetup } = useHost();
   const [kind, setKind] = useState<keyof typeof TAPS>("Official agent");
   const lines = [
@@ -49,7 +49,7 @@ export function Setup() {
         </div>
         <Snippet code={lines.join("\n")} what="the lines" />
       </section>
-      {!linkSetup && (
+      {!linkSetup && !linesOnly && (
         <section className="setup">
           <h3>On a phone</h3>
           <p>Simulators and emulators find the hub by themselves. For Android over USB, run:</p>

@@ -32,3 +32,6 @@ export function rowKeys(at: number, count: number, page: number, go: (index: num
     End: to(count - 1),
   };
 }
+
+export const takesText = (element: Element) =>
+  element.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea");

@@ -2,7 +2,7 @@ import type { KeyboardEvent } from "react";
 import { nearestProblem } from "../problems/problem-list.ts";
 import { currentSeq } from "../store/selection.ts";
 import type { InspectorState } from "../store/state.ts";
-import { claim, keyName } from "./keys.ts";
+import { claim, keyName, takesText } from "./keys.ts";
 
 export interface Shortcut {
   keys: string[];
@@ -52,11 +52,9 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["?"], does: "Help", run: (state) => state.setDialog("help") },
 ];
 
-const TAKES_TEXT = "input:not([type=checkbox], [type=radio], [type=range]), textarea, select";
-
 export function runShortcut(event: KeyboardEvent, state: InspectorState, root: HTMLElement): void {
   const name = keyName(event);
-  const isTyping = (event.target as Element).matches(TAKES_TEXT) && !name.startsWith("Mod+");
+  const isTyping = takesText(event.target as Element) && !name.startsWith("Mod+");
   if (isTyping || state.dialog !== undefined || event.defaultPrevented) return;
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(name));
   if (shortcut && shortcut.run(state, root) !== false) claim(event);

@@ -1,6 +1,7 @@
 import { bisect } from "../../model/log/bisect.ts";
 import type { Problem, Severity } from "../../model/problems/problem.ts";
 import type { Session } from "../../model/session.ts";
+import type { Span } from "../../model/timeline/span.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
@@ -29,7 +30,7 @@ export function nearestProblem(session: Session, seq: number, direction: 1 | -1)
 }
 
 /** The problems of the records from `first` through `last`. */
-export function problemsBetween(session: Session, first: number, last: number): Problem[] {
+function problemsBetween(session: Session, first: number, last: number): Problem[] {
   const all = problemsInOrder(session);
   const from = (seq: number) => bisect(all.length, (at) => (all[at]!.seq ?? 0) >= seq);
   return all.slice(from(first), from(last + 1));
@@ -41,4 +42,21 @@ export function worstOf(problems: readonly Problem[]): Problem | undefined {
     if (found) return found;
   }
   return undefined;
+}
+
+export function problemsOfTokens(session: Session, span: Span): Problem[] {
+  const { seqs } = span.tokens!;
+  const between = problemsBetween(session, seqs[0]!, seqs.at(-1)!);
+  return between.filter(({ seq }) => session.spans.ofToken(seq!) === span);
+}
+
+const grouped = new WeakMap<readonly Problem[], Map<Severity, number>>();
+
+export function countOf(problems: readonly Problem[], severity: Severity): number {
+  let counts = grouped.get(problems);
+  if (!counts) {
+    grouped.set(problems, (counts = new Map()));
+    for (const each of problems) counts.set(each.severity, (counts.get(each.severity) ?? 0) + 1);
+  }
+  return counts.get(severity) ?? 0;
 }

@@ -1,5 +1,6 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Link } from "../../protocol/link.ts";
+import type { ActionsSlice } from "./actions.ts";
 import type { DriveSlice } from "./drive.ts";
 import type { FilesSlice } from "./files.ts";
 import type { LayoutSlice } from "./layout.ts";
@@ -27,6 +28,7 @@ export type InspectorState = SessionsSlice &
   TimelineSlice &
   SelectionSlice &
   DriveSlice &
+  ActionsSlice &
   LayoutSlice;
 
 export interface SliceContext {

@@ -1,6 +1,7 @@
 import { createStore } from "zustand/vanilla";
 import type { StoreApi } from "zustand/vanilla";
 import type { Session } from "../../model/session.ts";
+import { actionsSlice } from "./actions.ts";
 import { driveSlice } from "./drive.ts";
 import { filesSlice } from "./files.ts";
 import type { OpenableFile } from "./files.ts";
@@ -42,6 +43,7 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
       ...timelineSlice(context),
       ...selectionSlice(context),
       ...driveSlice(context),
+      ...actionsSlice(context),
       ...layoutSlice(context),
     };
   });

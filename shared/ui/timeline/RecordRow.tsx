@@ -4,7 +4,7 @@ import type { Row, Timeline } from "../../model/timeline/timeline.ts";
 import { formatBytes, formatClock, formatCount, formatDuration } from "../controls/format.ts";
 import { Marked, matchesIn } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
-import { problemsBetween, worstOf } from "../problems/problem-list.ts";
+import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";
 import type { Selection } from "../store/selection.ts";
 import { CallTags } from "./CallTags.tsx";
 import { excerptOf, familyOf, sizeOfTokens, summaryOf } from "./row-text.ts";
@@ -33,9 +33,7 @@ interface RecordRowProps {
 
 function problemOf({ session }: Timeline, row: Row) {
   if (row.type === "record") return worstOf(session.problemsAt(row.seq));
-  if (row.expanded) return undefined;
-  const between = problemsBetween(session, row.seq, row.seqs.at(-1)!);
-  return worstOf(between.filter(({ seq }) => session.spans.ofToken(seq!) === row.span));
+  return row.expanded ? undefined : worstOf(problemsOfTokens(session, row.span));
 }
 
 function isInRange({ seq }: Row, selection: Selection | undefined): boolean {

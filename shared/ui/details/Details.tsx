@@ -1,0 +1,108 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { X } from "lucide-react";
+import { useActions, useHost, useInspector, useSession } from "../context.ts";
+import { Boundary } from "../controls/Boundary.tsx";
+import { formatClock, formatDuration, plural } from "../controls/format.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { focusList } from "../keyboard/keep-focus.ts";
+import { problemsOfTokens } from "../problems/problem-list.ts";
+import { ProblemCard } from "../problems/ProblemCard.tsx";
+import { currentSeq } from "../store/selection.ts";
+import type { TabProps } from "./tab.ts";
+import { DETAILS_TABS } from "./tabs.ts";
+
+const MAX_PROBLEMS_SHOWN = 10;
+
+/** Which record this is, and what is wrong with it. */
+function About({ selection: { seq, tokens } }: TabProps) {
+  const session = useSession();
+  const { log, spans } = session;
+  const isLatest = useInspector((state) => state.selection === undefined);
+  const showsProblems = useInspector((state) => state.view !== "problems");
+  const { type, source } = log.label(seq);
+  const first = tokens?.first ?? seq;
+  const run = spans.runOf(seq)?.id;
+  const facts = [
+    tokens && plural(tokens.span.tokens!.seqs.length, "token"),
+    tokens && log.time(first) > 0 && `over ${formatDuration(log.time(seq) - log.time(first))}`,
+    formatClock(log.time(first)),
+    session.sources.length > 1 && source,
+    run && `run ${run}`,
+  ];
+  const problems = tokens ? problemsOfTokens(session, tokens.span) : session.problemsAt(seq);
+  return (
+    <>
+      <div className="about">
+        <h2 className="clipped">
+          <span className="muted">{first < seq ? `${first}–${seq}` : seq}</span> {type}
+        </h2>
+        {isLatest && (
+          <span className="tag" title="Nothing is selected, so this follows the latest record">
+            latest
+          </span>
+        )}
+        <span className="clipped muted spacer">{facts.filter(Boolean).join(" · ")}</span>
+      </div>
+      {showsProblems && problems.length > 0 && (
+        <div
+          className="record-problems"
+          role="group"
+          aria-label="Problems of this record"
+          tabIndex={0}
+        >
+          {problems.slice(0, MAX_PROBLEMS_SHOWN).map((problem, index) => (
+            <ProblemCard key={index} problem={problem} linksToRecord={problem.seq !== seq} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Details() {
+  const { root } = useHost();
+  const seq = useInspector(currentSeq);
+  const selection = useInspector((state) => state.selection) ?? { seq };
+  const tabId = useInspector((state) => state.detailsTab);
+  const { setDetailsTab, setDetailsOpen } = useActions();
+
+  function close(): void {
+    setDetailsOpen(false);
+    focusList(root);
+  }
+
+  return (
+    <Tabs.Root
+      className="pane"
+      render={<section aria-label="Details" />}
+      value={tabId}
+      onValueChange={setDetailsTab}
+    >
+      <div className="bar details-bar">
+        <Tabs.List className="tabs" aria-label="Details" activateOnFocus>
+          {DETAILS_TABS.map(({ id, title }) => (
+            <Tabs.Tab key={id} value={id} className="tab">
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <span className="spacer" />
+        <IconButton icon={X} label="Close details" shortcut="Esc" onClick={close} />
+      </div>
+      {seq > 0 && <About selection={selection} />}
+      {DETAILS_TABS.map(({ id, title, Content }) => (
+        <Tabs.Panel key={id} value={id} className="pane tab-panel" tabIndex={-1}>
+          {id === tabId && (
+            <Boundary name={`The ${title} tab`} resetKey={seq}>
+              {seq > 0 ? (
+                <Content selection={selection} />
+              ) : (
+                <p className="placeholder">There is no record to show.</p>
+              )}
+            </Boundary>
+          )}
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { sourceKind } from "../../protocol/sources.ts";
+import { useActions, useInspector } from "../context.ts";
+import { Banner } from "../controls/Banner.tsx";
+import { RecordLink } from "../controls/RecordLink.tsx";
+import type { Comparison, Moment } from "./states.ts";
+
+const SIDES = [
+  {
+    side: "events",
+    title: "From events",
+    hint: "What the events add up to, as the official client folds them",
+  },
+  { side: "app", title: "In the app", hint: "What the app's own engine really held" },
+] as const;
+
+/** The choice between the two states, and what to keep in mind about the one shown. */
+export function StateBar({
+  comparison,
+  children,
+}: {
+  comparison: Comparison;
+  children?: ReactNode;
+}) {
+  const shown = useInspector((state) => state.stateSide);
+  const { setStateSide } = useActions();
+  const { after, covers } = comparison;
+  const { partial, stoppedAt } = after.held;
+  return (
+    <>
+      <div className="bar state-bar">
+        {SIDES.map(({ side, title, hint }) => (
+          <button
+            key={side}
+            className="chip"
+            title={hint}
+            aria-pressed={side === shown}
+            onClick={() => setStateSide(side)}
+          >
+            {title}
+          </button>
+        ))}
+        <span className="spacer" />
+        {children}
+      </div>
+      {covers && (
+        <p className="state-note">
+          Recorded once for events {covers[0]} to {covers[1]}, so it shows them all.
+        </p>
+      )}
+      {shown === "events" && partial && (
+        <Banner tone="warning">
+          Records are missing before this one, so this may be incomplete.
+        </Banner>
+      )}
+      {shown === "events" && stoppedAt !== undefined && stoppedAt < after.seq && (
+        <Banner tone="warning">
+          The official client stopped at <RecordLink seq={stoppedAt} />. This is what it would hold
+          had it gone on.
+        </Banner>
+      )}
+    </>
+  );
+}
+
+export function NoAppState({ moment: { source = "" } }: { moment: Moment }) {
+  return (
+    <div className="placeholder">
+      <p>
+        {sourceKind(source) === "stream"
+          ? "This recording holds only the stream. The app's own state is recorded by the bridge."
+          : "The app had not reported a state by this record."}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ComponentType } from "react";
+import type { Selection } from "../store/selection.ts";
+
+export interface TabProps {
+  /** What the user selected, or else the latest record. */
+  selection: Selection;
+}
+
+export interface DetailsTab {
+  id: string;
+  title: string;
+  Content: ComponentType<TabProps>;
+}

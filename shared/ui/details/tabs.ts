@@ -1,0 +1,11 @@
+import { DiffTab } from "./DiffTab.tsx";
+import { RawTab, RecordTab } from "./RecordTab.tsx";
+import { StateTab } from "./StateTab.tsx";
+import type { DetailsTab } from "./tab.ts";
+
+export const DETAILS_TABS: DetailsTab[] = [
+  { id: "record", title: "Record", Content: RecordTab },
+  { id: "raw", title: "Raw", Content: RawTab },
+  { id: "state", title: "State", Content: StateTab },
+  { id: "diff", title: "Diff", Content: DiffTab },
+];

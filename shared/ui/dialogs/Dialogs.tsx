@@ -1,0 +1,34 @@
+import { Dialog } from "@base-ui/react/dialog";
+import { X } from "lucide-react";
+import { useActions, useHost, useInspector } from "../context.ts";
+import { Boundary } from "../controls/Boundary.tsx";
+import { IconButton } from "../controls/IconButton.tsx";
+import { CallDialog } from "./CallDialog.tsx";
+import { HelpDialog } from "./HelpDialog.tsx";
+
+const DIALOGS = [
+  { id: "call", title: "Call an OS action", Content: CallDialog },
+  { id: "help", title: "Help", Content: HelpDialog },
+];
+
+export function Dialogs() {
+  const { root } = useHost();
+  const open = useInspector((state) => state.dialog);
+  const { setDialog } = useActions();
+  const close = () => setDialog(undefined);
+  // Only focus is trapped: the rest of a host's page is not ours to lock.
+  return DIALOGS.map(({ id, title, Content }) => (
+    <Dialog.Root key={id} modal="trap-focus" open={id === open} onOpenChange={close}>
+      <Dialog.Portal container={root}>
+        <Dialog.Backdrop className="backdrop" />
+        <Dialog.Popup className="dialog">
+          <Dialog.Title className="dialog-title">{title}</Dialog.Title>
+          <Boundary name="This dialog">
+            <Content />
+          </Boundary>
+          <IconButton icon={X} label="Close" className="dialog-close" onClick={close} />
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  ));
+}

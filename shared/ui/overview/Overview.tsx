@@ -1,0 +1,145 @@
+import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
+import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import type { KeyboardEvent, PointerEvent } from "react";
+import { useActions, useInspector } from "../context.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { useWidth } from "../controls/use-width.ts";
+import { handleKeys } from "../keyboard/keys.ts";
+import { useProblems } from "../problems/ProblemsView.tsx";
+import { HEIGHT, layOutLanes } from "./bars.ts";
+import { drawOverview } from "./draw.ts";
+import { Pointing } from "./Pointing.tsx";
+import { targetAt } from "./target.ts";
+import { everything, panned, Projection, within, zoomed } from "./viewport.ts";
+import type { Viewport } from "./viewport.ts";
+
+const DRAG_PX = 4;
+
+export function Overview() {
+  const scale = useInspector((state) => state.scale)!;
+  const selection = useInspector((state) => state.selection);
+  const filtered = useInspector((state) => (state.filter ? state.timeline : undefined));
+  const problems = useProblems();
+  const { reveal } = useActions();
+  const [canvas, setCanvas] = useState<HTMLCanvasElement | null>(null);
+  const [zoom, setZoom] = useState<{ scale: unknown; viewport: Viewport | undefined }>();
+  const [pointer, setPointer] = useState<{ x: number; y: number; downAt?: number }>();
+  const width = useWidth(canvas);
+  const chosen = zoom?.scale === scale ? zoom.viewport : undefined;
+  const viewport = chosen ?? everything(scale.end);
+  const projection = new Projection(viewport, width);
+  const lanes = width > 0 ? layOutLanes(scale, projection) : [];
+  const scene = { scale, projection, lanes, problems, selection, filtered };
+  const show = (next: Viewport | undefined) => setZoom({ scale, viewport: next });
+  const playhead = selection && scale.positionOf(selection.seq);
+  const seesPlayhead =
+    playhead !== undefined && playhead >= viewport.from && playhead <= viewport.to;
+  const centre = seesPlayhead ? playhead : (viewport.from + viewport.to) / 2;
+  const zoomBy = (factor: number, pivot = centre) =>
+    show(zoomed(viewport, factor, pivot, scale.end));
+  const panBy = (share: number) => show(panned(viewport, share, scale.end));
+
+  useLayoutEffect(() => {
+    if (canvas && width > 0) drawOverview(canvas, scene);
+  });
+
+  const [followed, setFollowed] = useState(selection);
+  if (followed !== selection) {
+    setFollowed(selection);
+    const length = viewport.to - viewport.from;
+    if (chosen && playhead !== undefined && !seesPlayhead) {
+      show(within(playhead - length / 2, length, scale.end));
+    }
+  }
+
+  const onWheel = useEffectEvent((event: WheelEvent) => {
+    event.preventDefault();
+    const { deltaX, deltaY, shiftKey, ctrlKey, offsetX } = event;
+    if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) panBy((deltaX || deltaY) / width);
+    else zoomBy(Math.exp(deltaY / (ctrlKey ? 100 : 400)), projection.position(offsetX));
+  });
+  useEffect(() => {
+    // React's own wheel listener is passive, and could not keep the page from scrolling.
+    const listener = (event: WheelEvent) => onWheel(event);
+    canvas?.addEventListener("wheel", listener, { passive: false });
+    return () => canvas?.removeEventListener("wheel", listener);
+  }, [canvas]);
+
+  const placeOf = ({ nativeEvent }: PointerEvent) => ({
+    x: nativeEvent.offsetX,
+    y: nativeEvent.offsetY,
+  });
+  const isDragging =
+    pointer?.downAt !== undefined && Math.abs(pointer.x - pointer.downAt) > DRAG_PX;
+
+  function onPointerUp(event: PointerEvent): void {
+    const { x, y } = placeOf(event);
+    const downAt = pointer?.downAt;
+    setPointer({ x, y });
+    if (downAt === undefined || scale.empty) return;
+    if (Math.abs(x - downAt) <= DRAG_PX) return reveal(targetAt(scene, x, y).seq);
+    const length = Math.abs(x - downAt) / projection.pixelsPerUnit;
+    show(within(projection.position(Math.min(x, downAt)), length, scale.end));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    handleKeys(event, {
+      "+": () => zoomBy(0.5),
+      "=": () => zoomBy(0.5),
+      "-": () => zoomBy(2),
+      "0": () => show(undefined),
+      ArrowLeft: () => panBy(-0.2),
+      ArrowRight: () => panBy(0.2),
+    });
+  }
+
+  return (
+    <div className="overview" role="group" aria-label="Overview" onKeyDown={onKeyDown}>
+      <canvas
+        ref={setCanvas}
+        role="img"
+        aria-label={`Bars over time for: ${lanes.map(({ title }) => title).join(", ") || "nothing yet"}`}
+        tabIndex={0}
+        style={{ height: HEIGHT }}
+        onPointerDown={(event) => {
+          if (event.button !== 0) return;
+          event.currentTarget.setPointerCapture(event.pointerId);
+          setPointer({ ...placeOf(event), downAt: placeOf(event).x });
+        }}
+        onPointerMove={(event) => setPointer({ ...pointer, ...placeOf(event) })}
+        onPointerUp={onPointerUp}
+        onPointerLeave={() => setPointer(undefined)}
+        onDoubleClick={() => show(undefined)}
+      />
+      {isDragging && (
+        <div
+          className="overview-drag"
+          style={{
+            left: Math.min(pointer.x, pointer.downAt!),
+            width: Math.abs(pointer.x - pointer.downAt!),
+          }}
+        />
+      )}
+      {pointer && !isDragging && !scale.empty && pointer.x >= Projection.LEFT - 4 && (
+        <Pointing target={targetAt(scene, pointer.x, pointer.y)} x={pointer.x} width={width} />
+      )}
+      <div className="overview-zoom">
+        <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={() => zoomBy(0.5)} />
+        <IconButton
+          icon={ZoomOut}
+          label="Zoom out"
+          shortcut="-"
+          disabled={!chosen}
+          onClick={() => zoomBy(2)}
+        />
+        <IconButton
+          icon={Maximize2}
+          label="Zoom to everything"
+          shortcut="0"
+          disabled={!chosen}
+          onClick={() => show(undefined)}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,176 @@
+import { bisect } from "../../model/log/bisect.ts";
+import type { Problem } from "../../model/problems/problem.ts";
+import type { Timeline } from "../../model/timeline/timeline.ts";
+import { SEVERITIES } from "../problems/problem-list.ts";
+import type { Selection } from "../store/selection.ts";
+import { boxOf, hasFailed, HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
+import type { Lane } from "./bars.ts";
+import { ticksOf } from "./ticks.ts";
+import type { TimeScale } from "./time-scale.ts";
+import { Projection } from "./viewport.ts";
+
+export interface Scene {
+  scale: TimeScale;
+  projection: Projection;
+  lanes: Lane[];
+  problems: readonly Problem[];
+  selection: Selection | undefined;
+  /** Present while a filter is on, to show where its matches are. */
+  filtered: Timeline | undefined;
+}
+
+interface Pen extends Scene {
+  context: CanvasRenderingContext2D;
+  /** Picks a colour of the theme, by its variable's name. */
+  ink(name: string, alpha?: number): void;
+  xOf(seq: number): number;
+}
+
+export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
+  const { scale, projection, lanes } = scene;
+  const context = canvas.getContext("2d");
+  if (!context) return;
+  canvas.width = Math.round(projection.width * devicePixelRatio);
+  canvas.height = Math.round(HEIGHT * devicePixelRatio);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  if (scale.empty) return;
+
+  const style = getComputedStyle(canvas);
+  const colours: Record<string, string> = {};
+  const pen: Pen = {
+    ...scene,
+    context,
+    ink(name, alpha = 1) {
+      context.fillStyle = colours[name] ??= style.getPropertyValue(`--${name}`);
+      context.globalAlpha = alpha;
+    },
+    xOf: (seq) => Math.round(projection.x(scale.positionOf(seq))),
+  };
+  context.font = `10px ${style.fontFamily}`;
+  context.textBaseline = "middle";
+  pen.ink("muted");
+  for (const { title, top, height } of lanes) context.fillText(title, 8, top + height / 2 - 0.5);
+  context.rect(Projection.LEFT - 4, 0, projection.width, HEIGHT);
+  context.clip();
+  for (const draw of [drawCuts, drawRuler, drawBars, drawMatches, drawProblems, drawSelection])
+    draw(pen);
+}
+
+function drawRuler({ context, ink, scale, projection }: Pen): void {
+  for (const { x, label } of ticksOf(scale, projection)) {
+    ink("border", 0.7);
+    context.fillRect(Math.round(x), 0, 1, HEIGHT);
+    ink("muted");
+    if (x + context.measureText(label).width + 6 < projection.width)
+      context.fillText(label, x + 4, 8);
+  }
+}
+
+/** Shades the pauses that are not drawn to scale. */
+function drawCuts({ context, ink, xOf, scale, projection }: Pen): void {
+  const { cuts, session } = scale;
+  ink("muted", 0.1);
+  for (let at = bisect(cuts.length, (each) => xOf(cuts[each]!) >= 0); at < cuts.length; at++) {
+    const left = xOf(session.log.previous(cuts[at]!));
+    const width = xOf(cuts[at]!) - left;
+    if (left > projection.width) break;
+    if (width >= 3) context.fillRect(left, RULER_HEIGHT, width, HEIGHT);
+  }
+}
+
+function drawBars({ context, ink, lanes }: Pen): void {
+  for (const lane of lanes) {
+    for (const bar of lane.bars) {
+      const { span, left, right } = bar;
+      const { top, height } = boxOf(lane, bar);
+      const width = right - left;
+      const isCutOff = span.outcome === "unfinished" || span.outcome === "aborted";
+      ink(hasFailed(span) ? "error" : span.kind, isCutOff ? 0.45 : 1);
+      if (width < 5) context.fillRect(left, top, width, height);
+      else {
+        context.beginPath();
+        context.roundRect(left, top, width - 0.5, height, 2);
+        context.fill();
+      }
+      const start = Math.max(left, Projection.LEFT - 4) + 4;
+      if (right - start < 24 || height < 10) continue;
+      const outcome =
+        span.outcome === "success" || span.outcome === "open" ? "" : `${span.outcome}: `;
+      ink(isCutOff ? "text" : "background");
+      context.fillText(
+        fit(context, outcome + nameOf(span), right - start - 4),
+        start,
+        top + height / 2 + 0.5,
+      );
+    }
+  }
+}
+
+function fit(context: CanvasRenderingContext2D, text: string, width: number): string {
+  const isTooWide = (part: string) => context.measureText(part).width > width;
+  if (!isTooWide(text)) return text;
+  return `${text.slice(
+    0,
+    bisect(text.length, (end) => isTooWide(`${text.slice(0, end + 1)}…`)),
+  )}…`;
+}
+
+function drawMatches({ context, ink, xOf, filtered, projection }: Pen): void {
+  if (!filtered) return;
+  const { matchCount } = filtered;
+  const firstFrom = (x: number) => bisect(matchCount, (at) => xOf(filtered.matchAt(at)) >= x);
+  ink("accent");
+  for (let at = firstFrom(0); at < matchCount;) {
+    const x = xOf(filtered.matchAt(at));
+    if (x > projection.width) break;
+    context.fillRect(x - 1, RULER_HEIGHT - 2, 2, 3);
+    at = firstFrom(x + 2);
+  }
+}
+
+function drawProblems({ context, ink, xOf, problems, projection }: Pen): void {
+  // The worst is drawn last, on top.
+  for (const severity of SEVERITIES.toReversed()) {
+    let lastX = -Infinity;
+    for (const { seq, severity: own } of problems) {
+      if (own !== severity || seq === null) continue;
+      const x = xOf(seq);
+      if (x < 0 || x > projection.width || x < lastX + 4) continue;
+      lastX = x;
+      const colour = severity === "info" ? "accent" : severity;
+      ink(colour, 0.55);
+      context.fillRect(x, RULER_HEIGHT, 1, HEIGHT);
+      ink("background");
+      context.fillRect(x - 6, 1, 13, 13);
+      ink(colour);
+      context.beginPath();
+      if (severity !== "warning")
+        context.arc(x + 0.5, 8, severity === "error" ? 5.5 : 3, 0, 2 * Math.PI);
+      else
+        for (const [dx, y] of [
+          [0, 2],
+          [6, 13],
+          [-6, 13],
+        ] as const)
+          context.lineTo(x + 0.5 + dx, y);
+      context.fill();
+      if (severity === "info") continue;
+      ink("background");
+      const top = severity === "error" ? 5 : 6;
+      context.fillRect(x - 0.25, top, 1.5, 3.5);
+      context.fillRect(x - 0.25, top + 4.5, 1.5, 1.5);
+    }
+  }
+}
+
+function drawSelection({ context, ink, xOf, selection }: Pen): void {
+  if (!selection) return;
+  const x = xOf(selection.seq);
+  const other = xOf(selection.anchor ?? selection.tokens?.first ?? selection.seq);
+  ink("accent", 0.14);
+  context.fillRect(Math.min(x, other), 0, Math.abs(x - other), HEIGHT);
+  ink("background");
+  context.fillRect(x - 2, RULER_HEIGHT, 4, HEIGHT);
+  ink("text");
+  context.fillRect(x - 0.75, RULER_HEIGHT - 2, 1.5, HEIGHT);
+}

@@ -1,0 +1,39 @@
+import { formatClock } from "../controls/format.ts";
+import type { TimeScale } from "./time-scale.ts";
+import { Projection } from "./viewport.ts";
+
+const SPACING_PX = 110;
+const STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 3e5, 6e5, 36e5];
+
+/** Round times of day along the ruler; record numbers if the session has no times. */
+export function ticksOf(scale: TimeScale, projection: Projection): { x: number; label: string }[] {
+  const ticks: { x: number; label: string }[] = [];
+  const unitsApart = SPACING_PX / projection.pixelsPerUnit;
+  const step = STEPS.findLast((each) => each <= unitsApart) ?? 1;
+  const decimals = Math.max(0, 3 - Math.floor(Math.log10(step)));
+  const end = Math.min(scale.end, projection.viewport.to);
+
+  function tickFrom(position: number): { position: number; label: string } {
+    const time = scale.timeAt(position);
+    if (time === 0) {
+      const { log } = scale.session;
+      const seq = Math.min(log.lastSeq, Math.ceil(scale.seqAt(position) / step) * step);
+      return { position: scale.positionOf(seq), label: `#${seq}` };
+    }
+    const round = Math.ceil(time / step) * step;
+    const ahead = position + round - time;
+    // Across a pause that was cut short, no time is round.
+    const isEven = Math.abs(scale.timeAt(ahead) - round) < step / 4;
+    if (isEven) return { position: ahead, label: formatClock(round, decimals) };
+    return { position: ahead, label: formatClock(scale.timeAt(ahead), decimals) };
+  }
+
+  for (let from = projection.viewport.from; from <= end;) {
+    const { position, label } = tickFrom(from);
+    const x = projection.x(position);
+    const isNew = x >= Projection.LEFT && label !== ticks.at(-1)?.label;
+    if (isNew && position <= end) ticks.push({ x, label });
+    from = Math.max(from, position) + unitsApart * 0.8;
+  }
+  return ticks;
+}

@@ -1,0 +1,64 @@
+import type { Problem } from "../../model/problems/problem.ts";
+import { useSession } from "../context.ts";
+import { RecordLink } from "../controls/RecordLink.tsx";
+import { SeverityIcon } from "../controls/SeverityIcon.tsx";
+
+/** Shows `code` in a rule's words as code. */
+function Prose({ text }: { text: string }) {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
+interface ProblemCardProps {
+  problem: Problem;
+  linksToRecord: boolean;
+  current?: boolean;
+}
+
+export function ProblemCard({ problem, linksToRecord, current }: ProblemCardProps) {
+  const { log } = useSession();
+  const { seq, severity, fatal, rule, message, effect, fix, related } = problem;
+  const link = (to: number) => (
+    <RecordLink seq={to}>
+      Record {to}
+      {to <= log.lastSeq && ` ${log.label(to).type}`}
+    </RecordLink>
+  );
+  return (
+    <article className="problem" data-tone={severity} aria-current={current || undefined}>
+      <SeverityIcon severity={severity} />
+      <div>
+        <p className="problem-message">
+          <Prose text={message} />
+        </p>
+        <p className="problem-place">
+          {linksToRecord &&
+            (seq === null ? <span className="muted">The whole file</span> : link(seq))}
+          {fatal && (
+            <span className="tag" data-tone="error">
+              fatal: the official client stops here
+            </span>
+          )}
+          <span className="tag">{rule}</span>
+        </p>
+        <dl>
+          <dt>Effect</dt>
+          <dd>
+            <Prose text={effect} />
+          </dd>
+          <dt>Fix</dt>
+          <dd>
+            <Prose text={fix} />
+          </dd>
+          {related !== undefined && (
+            <>
+              <dt>Related</dt>
+              <dd>{link(related)}</dd>
+            </>
+          )}
+        </dl>
+      </div>
+    </article>
+  );
+}

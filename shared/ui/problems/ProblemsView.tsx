@@ -1,0 +1,104 @@
+import { CircleCheck } from "lucide-react";
+import { useMemo, useState } from "react";
+import { Virtuoso } from "react-virtuoso";
+import type { Severity } from "../../model/problems/problem.ts";
+import { useInspector, useSession } from "../context.ts";
+import { formatCount, plural } from "../controls/format.ts";
+import { SeverityIcon } from "../controls/SeverityIcon.tsx";
+import { countOf, problemsAfter, SEVERITIES } from "./problem-list.ts";
+import { ProblemCard } from "./ProblemCard.tsx";
+
+/** Keeps the list far below the height at which browsers stop scrolling. */
+const PAGE = 10_000;
+const NOUNS = { error: "error", warning: "warning", info: "note" };
+
+export function useProblems() {
+  return problemsAfter(
+    useSession(),
+    useInspector((state) => state.cleared),
+  );
+}
+
+/** The counts beside the view's title. */
+export function ProblemCounts() {
+  const problems = useProblems();
+  return SEVERITIES.filter((severity) => countOf(problems, severity) > 0).map((severity) => (
+    <span key={severity} className="problem-count toned" data-tone={severity}>
+      <SeverityIcon severity={severity} />
+      {formatCount(countOf(problems, severity))}
+    </span>
+  ));
+}
+
+export function ProblemsView() {
+  const all = useProblems();
+  const selected = useInspector((state) => state.selection?.seq);
+  const [only, setOnly] = useState<Severity>();
+  const [wantedPage, setPage] = useState(0);
+  const problems = useMemo(
+    () => all.filter(({ severity }) => !only || severity === only),
+    [all, only],
+  );
+  const pages = Math.ceil(problems.length / PAGE);
+  const page = Math.max(0, Math.min(wantedPage, pages - 1));
+
+  if (all.length === 0) {
+    return (
+      <div className="placeholder">
+        <CircleCheck className="all-clear" />
+        <p>No problems in these records.</p>
+      </div>
+    );
+  }
+  return (
+    <>
+      <div className="bar">
+        <button className="chip" aria-pressed={!only} onClick={() => setOnly(undefined)}>
+          All
+        </button>
+        {SEVERITIES.map((severity) => (
+          <button
+            key={severity}
+            className="chip"
+            aria-pressed={only === severity}
+            onClick={() => setOnly(severity)}
+          >
+            {plural(countOf(all, severity), NOUNS[severity])}
+          </button>
+        ))}
+        <span className="spacer" />
+        {pages > 1 && (
+          <label className="check">
+            Page
+            <input
+              className="field"
+              type="number"
+              min={1}
+              max={pages}
+              value={page + 1}
+              onChange={(event) => setPage(Math.floor(event.target.valueAsNumber || 1) - 1)}
+            />
+            of {pages}
+          </label>
+        )}
+      </div>
+      <Virtuoso
+        key={`${only} ${page}`}
+        className="problems"
+        role="region"
+        aria-label="Problems"
+        totalCount={Math.min(PAGE, problems.length - page * PAGE)}
+        // Tab reaches only what is rendered, so the next card has to be.
+        increaseViewportBy={400}
+        itemContent={(index) => {
+          const problem = problems[page * PAGE + index];
+          return (
+            problem && (
+              <ProblemCard problem={problem} linksToRecord current={problem.seq === selected} />
+            )
+          );
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import type { Json } from "../../protocol/json.ts";
+import { shownEntry } from "./sessions.ts";
+import type { InspectorState, SliceContext } from "./state.ts";
+
+export interface ActionCall {
+  name: string;
+  parameters: Json;
+}
+
+export interface ActionsSlice {
+  /** What the dialog starts from: the last call that was made or picked for editing. */
+  draft: ActionCall | undefined;
+  draftCall(call: ActionCall): void;
+  /** Calls one of the app's OS actions. The call and its result arrive as records. */
+  callAction(call: ActionCall): Promise<void>;
+}
+
+export const callableActions = (state: InspectorState) =>
+  shownEntry(state)?.sources.flatMap(({ id, callable = [] }) =>
+    callable.map((name) => ({ source: id, name })),
+  ) ?? [];
+
+export function actionsSlice({ get, set }: SliceContext): ActionsSlice {
+  return {
+    draft: undefined,
+    draftCall: (draft) => set({ draft, dialog: "call" }),
+
+    async callAction(draft) {
+      const { name: action, parameters } = draft;
+      const { shownKey = "", driving, sendCommand, select, notify } = get();
+      const source = callableActions(get()).findLast(({ name }) => name === action)?.source;
+      set({ draft });
+      if (!source) return notify("error", `The app no longer lets a viewer call ${action}.`);
+      try {
+        await sendCommand(shownKey, source, { name: "call-action", action, parameters });
+        // With nothing selected, the list and the details go to the result when it comes.
+        if (!driving) select(undefined);
+      } catch (error) {
+        notify("error", `${action} could not be called. ${(error as Error).message}`);
+      }
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import type { ComponentType } from "react";
+import { FilterBar } from "./filter/FilterBar.tsx";
+import { ProblemCounts, ProblemsView } from "./problems/ProblemsView.tsx";
+import { TimelineView } from "./timeline/TimelineView.tsx";
+
+/** A way to look at a session. All views share the overview, the details and the scrubber. */
+export interface View {
+  id: string;
+  title: string;
+  /** Beside the title. */
+  Badge?: ComponentType;
+  /** A second toolbar, above the overview. */
+  Bar?: ComponentType;
+  Content: ComponentType;
+}
+
+export const VIEWS: View[] = [
+  { id: "timeline", title: "Timeline", Bar: FilterBar, Content: TimelineView },
+  { id: "problems", title: "Problems", Badge: ProblemCounts, Content: ProblemsView },
+];
