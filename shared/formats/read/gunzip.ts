@@ -31,7 +31,10 @@ export async function* gunzip(
   try {
     for await (const chunk of chunks) {
       for (let at = 0; at < chunk.length && !damaged; at += WRITE_BYTES) {
-        await writer.write(chunk.slice(at, at + WRITE_BYTES)).catch(fail);
+        const piece = new Uint8Array(chunk.subarray(at, at + WRITE_BYTES));
+        // When the data is cut off, Node drops the output of the last write, so that is one byte.
+        await writer.write(piece.subarray(0, -1)).catch(fail);
+        await writer.write(piece.subarray(-1)).catch(fail);
         if (total > MAX_UNZIPPED_BYTES) throw tooLarge();
         while (unpacked.length > 0) yield unpacked.shift()!;
       }

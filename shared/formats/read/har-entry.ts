@@ -57,7 +57,8 @@ function httpExchange(entry: Json): Exchange | undefined {
   function* read(listener: SseListener) {
     if (sent !== undefined) listener.entry(entryOf("request", input ?? sent, startedAt));
     if (bodyLeftOut) {
-      const leftOut = { reason: "cut-off", message: BODY_LEFT_OUT, text: "" } as const;
+      // Not "cut-off", which would blame the server for what the file lacks.
+      const leftOut = { reason: "shape", message: BODY_LEFT_OUT, text: "" } as const;
       listener.entry(unreadableEntry(leftOut, startedAt));
     } else if (body && end?.reason !== "http" && (isStream || SSE_LINE.test(body))) {
       yield* readSseText(body, timed(listener, messages));

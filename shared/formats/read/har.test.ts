@@ -51,7 +51,10 @@ test("of what an app sends on a socket, only what a run answers is a request", a
 
 test("a HAR that is cut off loads its whole entries, and shows nothing of the last", async () => {
   const result = await read(har([stream, stream]).slice(0, -200));
-  expect(result.data).toEqual([...whole, expect.objectContaining({ reason: "cut-off" })]);
+  expect(result.data).toEqual([
+    ...whole,
+    expect.objectContaining({ message: "This entry of the HAR is cut off." }),
+  ]);
   expect(JSON.stringify(result)).not.toContain("PRIVATE");
 });
 

@@ -66,7 +66,7 @@ export class HarReader implements LineReader {
     this.damaged = true;
     // The text stays behind, as it has the entry's headers and cookies.
     const message = `This entry of the HAR is ${reason === "cut-off" ? "cut off" : "not JSON"}.`;
-    const entry = unreadableEntry({ reason, message, text: "", line }, 0);
+    const entry = unreadableEntry({ reason: "shape", message, text: "", line }, 0);
     this.take({ bodyLeftOut: true, read: (listener) => [listener.entry(entry)] }, line!);
   }
 

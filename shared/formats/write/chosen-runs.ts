@@ -1,0 +1,115 @@
+import { lastAtOrBefore } from "../../model/log/bisect.ts";
+import { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
+import type { Span } from "../../model/timeline/span.ts";
+import { parseRecord } from "../../protocol/parse-record.ts";
+import { makeRecord } from "../../protocol/records.ts";
+import type { SessionRecord } from "../../protocol/records.ts";
+import { SESSION_SOURCE } from "../../protocol/sources.ts";
+import { conversationBefore, wholeAppState } from "./run-start.ts";
+
+export interface ChoiceOptions {
+  /** Whether a run may bring what the omitted records had built up before it. */
+  withPast: boolean;
+  signal?: AbortSignal;
+}
+
+/** A session of only these runs. Records keep their seqs, and gaps stand for the rest. */
+export async function chosenRuns(
+  whole: Session,
+  runs: Span[],
+  { withPast, signal }: ChoiceOptions,
+): Promise<Session> {
+  const { log, lastSeq } = whole;
+  const part = new Session(whole.header);
+  const choice = new Choice(whole, runs);
+  const slices = new Slices(signal);
+  /** The sources that have lost events, and app states, since their last kept record. */
+  const lost = { conversation: new Set<string>(), app: new Set<string>() };
+
+  function omitThrough(through: number) {
+    const seq = part.lastSeq + 1;
+    if (through < seq) return;
+    const stamp = { seq, time: log.time(seq), source: SESSION_SOURCE };
+    part.append(makeRecord(stamp, "gap", { through, reason: "omitted" }));
+  }
+
+  /** What a run starts from takes the last seqs of the gap before it, as far as there is room. */
+  function leadUpTo(seq: number) {
+    const { source } = log.label(seq);
+    const run = whole.spans.runOf(seq);
+    const past = [
+      ...(withPast && run && lost.conversation.delete(source)
+        ? conversationBefore(whole, run)
+        : []),
+      ...(withPast && lost.app.has(source) ? [wholeAppState(whole, seq - 1, source)] : []),
+    ].slice(0, seq - part.lastSeq - 2);
+    omitThrough(seq - 1 - past.length);
+    for (const { kind, data } of past) {
+      const stamp = { seq: part.lastSeq + 1, time: log.time(seq), source };
+      part.append(parseRecord({ ...stamp, kind, json: JSON.stringify(data) }));
+      if (kind === "app-state") lost.app.delete(source);
+    }
+  }
+
+  function withWholeAppState(record: SessionRecord): SessionRecord {
+    if (record.kind !== "app-state" || !lost.app.delete(record.source)) return record;
+    const data = { ...record.data, ...wholeAppState(whole, record.seq, record.source).data };
+    return parseRecord({ ...record, json: JSON.stringify(data) });
+  }
+
+  for (const seq of log.seqs(1, lastSeq)) {
+    const { source, kind } = log.label(seq);
+    if (choice.keeps(seq)) {
+      if (part.lastSeq + 1 < seq) leadUpTo(seq);
+      part.append(withWholeAppState(log.record(seq)));
+    } else if (kind === "app-state") lost.app.add(source);
+    else if (kind === "event" || kind === "request") lost.conversation.add(source);
+    if (slices.due) await slices.pause();
+  }
+  omitThrough(lastSeq);
+  return part;
+}
+
+/** Says of each record, asked in order, whether it belongs with the chosen runs. */
+class Choice {
+  private readonly chosen: Set<Span>;
+  private readonly runsBySource = new Map<string, Span[]>();
+  private readonly nextRun = new Map<Span, Span>();
+  /** Runs after which the app has gone on to something else. */
+  private readonly over = new Set<Span>();
+  private openThrough = 0;
+
+  constructor(
+    private readonly session: Session,
+    runs: Span[],
+  ) {
+    this.chosen = new Set(runs);
+    for (const run of session.spans.runs) {
+      const before = this.runsBySource.get(run.source) ?? [];
+      if (before.length > 0) this.nextRun.set(before.at(-1)!, run);
+      before.push(run);
+      this.runsBySource.set(run.source, before);
+    }
+  }
+
+  keeps(seq: number): boolean {
+    const { source, kind } = this.session.log.label(seq);
+    if (kind === "gap") return seq < this.openThrough;
+    const runs = this.runsBySource.get(source) ?? [];
+    const run = lastAtOrBefore(runs, seq, (each) => each.startSeq);
+    if (!run) return kind === "app-state" && this.chosen.has(runs[0]!);
+    if (!this.chosen.has(run)) return false;
+    this.openThrough = Math.max(this.openThrough, run.endSeq);
+    if (seq <= run.endSeq || this.chosen.has(this.nextRun.get(run)!)) return true;
+    if (!this.followsFromRun(seq)) this.over.add(run);
+    return !this.over.has(run);
+  }
+
+  /** A late event, or the app's state or a handler catching up; not what the user did next. */
+  private followsFromRun(seq: number): boolean {
+    const record = this.session.log.record(seq);
+    if (record.kind === "app-state") return record.data.events !== undefined;
+    return record.kind !== "mark" && record.kind !== "request";
+  }
+}
