@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "playwright-core";
+import { onTestFinished } from "vitest";
 
 export interface ManualRun {
   /** The events with which the demo's own backend answers this request. */
@@ -17,6 +18,7 @@ export interface ManualRun {
 export async function manualBackend(page: Page) {
   const runs: Promise<ManualRun>[] = [];
   const server = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => server.close().closeAllConnections());
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 
@@ -34,10 +36,6 @@ export async function manualBackend(page: Page) {
     async nextRun() {
       while (runs.length === 0) await once(server, "request");
       return runs.shift()!;
-    },
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
     },
   };
 }

@@ -1,0 +1,41 @@
+import type { BrowserContext } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { startDemo } from "./demo.ts";
+import { launchWithExtension } from "./devtools.ts";
+import { ExampleApp, EXAMPLES, type Example } from "./example-app.ts";
+import { startHub } from "./hub.ts";
+import { Panel } from "./panel.ts";
+
+/**
+ * Call it at the top of a test file, which then has one Chromium with the extension.
+ * The function that it returns gives a test its own hub, an example app and the panel on it.
+ */
+export function examplesWithPanel() {
+  let browser: BrowserContext;
+  beforeAll(async () => void (browser = await launchWithExtension()));
+  afterAll(() => browser?.close());
+
+  return async function open(example: Example) {
+    const hub = await startHub();
+    onTestFinished(() => hub.close());
+    const demo = await startDemo(hub);
+    onTestFinished(() => demo.close());
+
+    const page = await browser.newPage();
+    const errors: Error[] = [];
+    const noteError = (error) => errors.push(error.error());
+    browser.on("weberror", noteError);
+    onTestFinished(async () => {
+      browser.off("weberror", noteError);
+      // DevTools closes with its page.
+      await page.close();
+      expect(errors).toEqual([]);
+    });
+
+    const app = await ExampleApp.open(page, demo, example);
+    const panel = await Panel.open(page);
+    await panel.connect(hub.viewerLink);
+    await expect.poll(() => panel.shownSession()).toContain(EXAMPLES[example]);
+    return { hub, demo, app, panel };
+  };
+}
