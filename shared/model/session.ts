@@ -1,5 +1,6 @@
 import type { RecordOf, SessionRecord } from "../protocol/records.ts";
 import type { SessionHeader } from "../protocol/session-header.ts";
+import { SESSION_SOURCE } from "../protocol/sources.ts";
 import type { SourceState } from "./fold/conversation.ts";
 import { SourceFold } from "./fold/source-fold.ts";
 import { RecordLog } from "./log/record-log.ts";
@@ -21,7 +22,8 @@ export class Session {
   private readonly histories = new Map<string, SourceHistory>();
   private readonly problemsBySeq = new Map<number | null, Problem[]>();
   private readonly handlerCalls = new Map<number, number>();
-  private lastGap: RecordOf<"gap"> | undefined;
+  /** The latest gap of each source, and of the whole session. */
+  private readonly lastGaps = new Map<string, RecordOf<"gap">>();
   private finished = false;
 
   constructor(public header: SessionHeader = { id: "untitled", app: "", startedAt: 0 }) {}
@@ -39,8 +41,9 @@ export class Session {
   append(record: SessionRecord): void {
     this.log.append(record);
     if (record.kind === "gap") {
-      this.lastGap = record;
-      for (const history of this.histories.values()) history.append(record);
+      this.lastGaps.set(record.source, record);
+      if (record.source !== SESSION_SOURCE) this.histories.get(record.source)?.append(record);
+      else for (const history of this.histories.values()) history.append(record);
       return this.spans.append(record, []);
     }
     if (record.kind === "call" && record.data.phase === "start" && record.data.event) {
@@ -103,7 +106,8 @@ export class Session {
       history = new SourceHistory(source, this.log, (problem) => this.report(problem));
       this.histories.set(source, history);
       // The source's first records may be among those that were lost.
-      if (this.lastGap) history.append(this.lastGap);
+      const gap = this.lastGaps.get(source) ?? this.lastGaps.get(SESSION_SOURCE);
+      if (gap) history.append(gap);
     }
     return history;
   }

@@ -4,7 +4,7 @@
  * - `agent`: an official agent, or one clone of it
  * - `stream`: one thread of imported or captured traffic
  * - `actions`: the app's OS agent actions
- * - `session`: records about the whole session, which are gaps
+ * - `session`: a gap in which any source may have lost records
  */
 export type SourceKind = "engine" | "agent" | "stream" | "actions" | "session";
 

@@ -128,3 +128,12 @@ test("a plain stream has only the runs' own events", async () => {
   const { file } = await choose([0, 1].flatMap(TURNS["an engine"]), [1], { format: "sse" });
   expect(file).toBe(sse(envelopesOf(1)));
 });
+
+test("a chosen run keeps its problems when another source ran at the same time", async () => {
+  const faulty = TURNS["an agent"](2);
+  const steps = faulty.toSpliced(4, 0, ...from("agent-2", eventsOf(7)));
+  const { whole, part } = await choose(steps, [2]);
+  expect(whole.problems).not.toEqual([]);
+  expect(part.problems).toEqual(whole.problems);
+  expect(part.sources).toEqual(["agent-1"]);
+});

@@ -26,12 +26,19 @@ export async function chosenRuns(
   const slices = new Slices(signal);
   /** The sources that have lost events, and app states, since their last kept record. */
   const lost = { conversation: new Set<string>(), app: new Set<string>() };
+  let keptRunsEnd = 0;
 
   function omitThrough(through: number) {
-    const seq = part.lastSeq + 1;
-    if (through < seq) return;
-    const stamp = { seq, time: log.time(seq), source: SESSION_SOURCE };
-    part.append(makeRecord(stamp, "gap", { through, reason: "omitted" }));
+    const runIsOpen = part.lastSeq < keptRunsEnd;
+    while (part.lastSeq < through) {
+      const seq = part.lastSeq + 1;
+      // Inside a kept run each gap names the source that it is about, so the run is still checked.
+      const source = runIsOpen ? log.label(seq).source : SESSION_SOURCE;
+      let last = runIsOpen ? seq : through;
+      while (last < through && log.label(last + 1).source === source) last++;
+      const stamp = { seq, time: log.time(seq), source };
+      part.append(makeRecord(stamp, "gap", { through: last, reason: "omitted" }));
+    }
   }
 
   /** What a run starts from takes the last seqs of the gap before it, as far as there is room. */
@@ -63,6 +70,7 @@ export async function chosenRuns(
     if (choice.keeps(seq)) {
       if (part.lastSeq + 1 < seq) leadUpTo(seq);
       part.append(withWholeAppState(log.record(seq)));
+      keptRunsEnd = choice.openThrough;
     } else if (kind === "app-state") lost.app.add(source);
     else if (kind === "event" || kind === "request") lost.conversation.add(source);
     if (slices.due) await slices.pause();
@@ -78,7 +86,8 @@ class Choice {
   private readonly nextRun = new Map<Span, Span>();
   /** Runs after which the app has gone on to something else. */
   private readonly over = new Set<Span>();
-  private openThrough = 0;
+  /** Where the chosen runs that have begun end. */
+  openThrough = 0;
 
   constructor(
     private readonly session: Session,

@@ -65,7 +65,11 @@ it("has the same rows live as when it is opened afterwards", () => {
       for (const entry of steps) {
         const call = { phase: "start", target: "handler", name: "N", args: [] };
         if (entry === "gap") {
-          add(session, { kind: "gap", data: { through: session.lastSeq + 3, reason: "evicted" } });
+          add(session, {
+            kind: "gap",
+            source: "session",
+            data: { through: session.lastSeq + 3, reason: "evicted" },
+          });
         } else if (entry === "handler") {
           add(session, { kind: "call", data: { ...call, event: session.lastSeq || undefined } });
         } else add(session, entry);
