@@ -46,6 +46,7 @@ function start(): void {
     theme: theme(),
     saveFile: downloadFile,
     viewerScript,
+    hubPort: embedded ? undefined : Number(location.port),
     focusOnMount: true,
   });
   dark.addEventListener("change", () => viewer.update({ theme: theme() }));

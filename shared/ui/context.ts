@@ -18,6 +18,8 @@ export interface InspectorProps {
   connectionHelp?(status: ConnectionStatus): ReactNode;
   /** What an app passes to `createInspector` to reach this host without a hub. */
   linkSetup?: { imports: string; link: string };
+  /** The port of the hub, if the host knows it, for the lines that an app needs. */
+  hubPort?: number;
   /** The host's own controls, at the end of the toolbar. */
   toolbarExtra?: ReactNode;
   /** For a page that holds nothing else, so that keys and paste work without a click. */

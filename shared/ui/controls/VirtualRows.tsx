@@ -1,4 +1,11 @@
-import { useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
+import {
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { ComponentProps, CSSProperties, HTMLAttributes, ReactNode, Ref } from "react";
 import { flushSync } from "react-dom";
 import { Virtuoso } from "react-virtuoso";
@@ -87,6 +94,24 @@ export function VirtualRows(props: VirtualRowsProps) {
     now.current.count = count;
     queueMicrotask(settle);
   });
+
+  const onResize = useEffectEvent((heightBefore: number) => {
+    const row = (activeRow?.index ?? -1) * rowHeight - top();
+    if (activeRow && row >= 0 && row < heightBefore - headerHeight) show(activeRow.index);
+    else settle();
+  });
+  useEffect(() => {
+    const element = scroller.current!;
+    let height = element.clientHeight;
+    const observer = new ResizeObserver(() => {
+      const before = height;
+      height = element.clientHeight;
+      // Rendering in the observer's callback would make more resizes, which browsers report.
+      if (height !== before) requestAnimationFrame(() => onResize(before));
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
 
   useImperativeHandle(ref, () => ({
     show: (index) => queueMicrotask(() => show(index)),

@@ -19,6 +19,7 @@ function About({ selection: { seq, tokens } }: TabProps) {
   const { log, spans } = session;
   const isLatest = useInspector((state) => state.selection === undefined);
   const showsProblems = useInspector((state) => state.view !== "problems");
+  const isBrief = useInspector((state) => state.detailsTab !== "record");
   const { type, source } = log.label(seq);
   const first = tokens?.first ?? seq;
   const run = spans.runOf(seq)?.id;
@@ -46,6 +47,7 @@ function About({ selection: { seq, tokens } }: TabProps) {
       {showsProblems && problems.length > 0 && (
         <div
           className="record-problems"
+          data-brief={isBrief || undefined}
           role="group"
           aria-label="Problems of this record"
           tabIndex={0}

@@ -27,39 +27,41 @@ export function CallDialog() {
   }
 
   return (
-    <form className="dialog-body" onSubmit={submit}>
-      <p className="muted">
-        The app's handler runs for real, as if Siri or AppFunctions had called it.
-      </p>
-      <label className="labelled">
-        Action
-        <select className="field" value={name} onChange={(event) => setName(event.target.value)}>
-          {names.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </select>
-      </label>
-      <label className="labelled">
-        Parameters, as JSON
-        <textarea
-          className="field mono"
-          rows={6}
-          spellCheck={false}
-          value={text}
-          aria-invalid={error !== undefined}
-          onChange={(event) => {
-            setText(event.target.value);
-            setError(undefined);
-          }}
-          onKeyDown={(event) => handleKeys(event, { "Mod+Enter": () => submit(event) })}
-        />
-      </label>
-      {error && (
-        <p role="alert" className="toned" data-tone="error">
-          {error}
+    <form className="dialog-form" onSubmit={submit}>
+      <div className="dialog-body">
+        <p className="muted">
+          The app's handler runs for real, as if Siri or AppFunctions had called it.
         </p>
-      )}
+        <label className="labelled">
+          Action
+          <select className="field" value={name} onChange={(event) => setName(event.target.value)}>
+            {names.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        </label>
+        <label className="labelled">
+          Parameters, as JSON
+          <textarea
+            className="field mono"
+            rows={6}
+            spellCheck={false}
+            value={text}
+            aria-invalid={error !== undefined}
+            onChange={(event) => {
+              setText(event.target.value);
+              setError(undefined);
+            }}
+            onKeyDown={(event) => handleKeys(event, { "Mod+Enter": () => submit(event) })}
+          />
+        </label>
+      </div>
       <div className="dialog-actions">
+        {error && (
+          <p role="alert" className="toned" data-tone="error">
+            {error}
+          </p>
+        )}
         <button className="button primary" disabled={names.length === 0}>
           Call
         </button>

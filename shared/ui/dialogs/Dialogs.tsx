@@ -4,9 +4,11 @@ import { useActions, useHost, useInspector } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { CallDialog } from "./CallDialog.tsx";
+import { ExportDialog } from "./ExportDialog.tsx";
 import { HelpDialog } from "./HelpDialog.tsx";
 
 const DIALOGS = [
+  { id: "export", title: "Export", Content: ExportDialog },
   { id: "call", title: "Call an OS action", Content: CallDialog },
   { id: "help", title: "Help", Content: HelpDialog },
 ];

@@ -22,13 +22,16 @@ function Snippet({ code, what }: { code: string; what: string }) {
 
 /** The lines that an app needs, and how a phone reaches the hub. */
 export function Setup({ linesOnly }: { linesOnly?: boolean }) {
-  const { linkSetup } = useHost();
+  const { linkSetup, hubPort: port = DEFAULT_PORT } = useHost();
+  const isUsualPort = port === DEFAULT_PORT;
+  const url = isUsualPort ? "" : `, url: "ws://localhost:${port}"`;
+  const way = linkSetup ? `, link: ${linkSetup.link}` : url;
   const [kind, setKind] = useState<keyof typeof TAPS>("Official agent");
   const lines = [
     'import { createInspector } from "agui-inspector";',
     ...(linkSetup ? [linkSetup.imports] : []),
     "",
-    `const inspector = createInspector({ app: "my-app"${linkSetup ? `, link: ${linkSetup.link}` : ""} });`,
+    `const inspector = createInspector({ app: "my-app"${way} });`,
     ...TAPS[kind],
   ];
   return (
@@ -52,16 +55,19 @@ export function Setup({ linesOnly }: { linesOnly?: boolean }) {
       {!linkSetup && !linesOnly && (
         <section className="setup">
           <h3>On a phone</h3>
-          <p>Simulators and emulators find the hub by themselves. For Android over USB, run:</p>
-          <Snippet
-            code={`adb reverse tcp:${DEFAULT_PORT} tcp:${DEFAULT_PORT}`}
-            what="the adb command"
-          />
+          <p>
+            {isUsualPort && "Simulators and emulators find the hub by themselves. "}For Android over
+            USB, run:
+          </p>
+          <Snippet code={`adb reverse tcp:${port} tcp:${port}`} what="the adb command" />
           <p>
             Over Wi-Fi, open the hub to your network, and pass the key that it prints as{" "}
             <code>{'createInspector({ app, key: "…" })'}</code>:
           </p>
-          <Snippet code="npx agui-inspector serve --host 0.0.0.0" what="the serve command" />
+          <Snippet
+            code={`npx agui-inspector serve --host 0.0.0.0${isUsualPort ? "" : ` --port ${port}`}`}
+            what="the serve command"
+          />
         </section>
       )}
     </>

@@ -85,12 +85,13 @@ function Count() {
   const { lastSeq, log } = useSession();
   const { matchCount, progress } = useInspector((state) => state.timeline)!;
   const expected = useInspector((state) => shownEntry(state)!.lastSeq);
+  const isNarrowed = useInspector((state) => state.filter !== "" || state.cleared > 0);
   const percent = (share: number) => `${Math.floor(share * 100)}%`;
   return (
-    <span className="count muted" title="Listed records, of all records">
+    <span className="count muted">
       {expected - lastSeq > LOADING_RECORDS && `Loading ${percent(lastSeq / expected)} · `}
       {progress < 0.99 && `Searching ${percent(progress)} · `}
-      {matchCount < log.count && `${formatCount(matchCount)} of `}
+      {isNarrowed && `${formatCount(matchCount)} of `}
       {plural(log.count, "record")}
     </span>
   );

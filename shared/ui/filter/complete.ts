@@ -61,10 +61,12 @@ export function complete(filter: string, session: Session): Completion[] {
     .split(",")
     .at(-1)!;
   const values = Object.hasOwn(VALUES, key) ? [...new Set(VALUES[key]!(session))] : [];
+  const begins = (value: string) => value.toLowerCase().startsWith(typed);
   const isFirst = !term.includes(",");
   return values
     .filter((value) => value.toLowerCase().includes(typed) && value.toLowerCase() !== typed)
     .filter((value) => isFirst || !/[\s"]/.test(value))
+    .sort((a, b) => Number(begins(b)) - Number(begins(a)))
     .slice(0, MAX_COMPLETIONS)
     .map((value) => ({
       filter: replacing(typed, /[\s"]/.test(value) ? JSON.stringify(value) : value),

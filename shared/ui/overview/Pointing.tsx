@@ -4,12 +4,13 @@ import { formatClock, formatDuration, plural } from "../controls/format.ts";
 import { nameOf } from "./bars.ts";
 import type { Target } from "./target.ts";
 
-function describe({ log }: Session, { seq, problem, span }: Target): [string, ...unknown[]] {
+function describe(session: Session, { seq, problem, span }: Target): [string, ...unknown[]] {
+  const { log } = session;
   if (problem) return [problem.message, `record ${seq}`];
   if (!span) return [log.label(seq).type, `record ${seq}`, formatClock(log.time(seq))];
   const { kind, startSeq, endSeq, outcome, tokens } = span;
   return [
-    nameOf(span) || kind,
+    nameOf(session, span) || kind,
     kind,
     log.time(startSeq) > 0 && formatDuration(log.time(endSeq) - log.time(startSeq)),
     tokens && plural(tokens.seqs.length, "token"),

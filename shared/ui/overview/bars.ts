@@ -1,4 +1,6 @@
+import type { Session } from "../../model/session.ts";
 import type { Span, SpanKind } from "../../model/timeline/span.ts";
+import { runTitle } from "../timeline/row-text.ts";
 import type { TimeScale } from "./time-scale.ts";
 import type { Projection } from "./viewport.ts";
 
@@ -37,6 +39,10 @@ export interface Lane {
 
 export const hasFailed = ({ outcome }: Span) => outcome === "error";
 
+/** Whether a span is worth drawing over one that covers it. */
+const standsOut = (span: Span, below: Span) =>
+  (hasFailed(span) && !hasFailed(below)) || (!!span.tokens && !below.tokens);
+
 /** The bars in the viewport: at most a few for each pixel, however many spans there are. */
 export function layOutLanes(scale: TimeScale, projection: Projection): Lane[] {
   const lanes = LANES.map((lane) => ({
@@ -60,8 +66,7 @@ export function layOutLanes(scale: TimeScale, projection: Projection): Lane[] {
     let row = 0;
     while (row < lane.rows - 1 && last[row] && last[row]!.span.endSeq > span.startSeq) row++;
     const before = last[row];
-    if (before && right <= before.right + 1 && (!hasFailed(span) || hasFailed(before.span)))
-      continue;
+    if (before && right <= before.right + 1 && !standsOut(span, before.span)) continue;
     const bar = { span, left, right, row, crowded: false };
     for (const other of last) {
       if (other.row !== row && other.span.endSeq > span.startSeq)
@@ -92,7 +97,9 @@ export function barAt(lanes: Lane[], x: number, y: number): Bar | undefined {
   });
 }
 
-export function nameOf({ kind, name, id, tokens }: Span): string {
-  const isText = kind === "message" || kind === "reasoning";
-  return ((isText && tokens?.text) || name || id).slice(0, 120).replace(/\s+/g, " ");
+export function nameOf(session: Session, span: Span): string {
+  const { kind, name, id, tokens } = span;
+  if (kind === "run") return runTitle(session, span);
+  const text = kind === "tool" ? name : tokens?.text;
+  return (text || name || (kind === "reasoning" ? "" : id)).slice(0, 120).replace(/\s+/g, " ");
 }

@@ -1,6 +1,7 @@
 import { bisect } from "../../model/log/bisect.ts";
 import type { Problem } from "../../model/problems/problem.ts";
 import type { Timeline } from "../../model/timeline/timeline.ts";
+import { formatDuration } from "../controls/format.ts";
 import { SEVERITIES } from "../problems/problem-list.ts";
 import type { Selection } from "../store/selection.ts";
 import { boxOf, hasFailed, HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
@@ -56,12 +57,15 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
     draw(pen);
 }
 
-function drawRuler({ context, ink, scale, projection }: Pen): void {
+function drawRuler({ context, ink, xOf, scale, projection, problems }: Pen): void {
+  const markerFrom = (x: number) =>
+    bisect(problems.length, (at) => xOf(problems[at]!.seq ?? 1) >= x);
   for (const { x, label } of ticksOf(scale, projection)) {
     ink("border", 0.7);
     context.fillRect(Math.round(x), 0, 1, HEIGHT);
+    const end = x + context.measureText(label).width + 10;
     ink("muted");
-    if (x + context.measureText(label).width + 6 < projection.width)
+    if (end < projection.width && markerFrom(x - 3) === markerFrom(end))
       context.fillText(label, x + 4, 8);
   }
 }
@@ -69,16 +73,23 @@ function drawRuler({ context, ink, scale, projection }: Pen): void {
 /** Shades the pauses that are not drawn to scale. */
 function drawCuts({ context, ink, xOf, scale, projection }: Pen): void {
   const { cuts, session } = scale;
-  ink("muted", 0.1);
   for (let at = bisect(cuts.length, (each) => xOf(cuts[each]!) >= 0); at < cuts.length; at++) {
     const left = xOf(session.log.previous(cuts[at]!));
     const width = xOf(cuts[at]!) - left;
     if (left > projection.width) break;
-    if (width >= 3) context.fillRect(left, RULER_HEIGHT, width, HEIGHT);
+    if (width < 3) continue;
+    ink("muted", 0.1);
+    context.fillRect(left, RULER_HEIGHT, width, HEIGHT);
+    const delay = session.log.delay(cuts[at]!);
+    if (delay === undefined || width < 24) continue;
+    const label = formatDuration(delay);
+    const room = width - context.measureText(label).width;
+    ink("muted");
+    if (room > 2) context.fillText(label, left + room / 2, HEIGHT - 8);
   }
 }
 
-function drawBars({ context, ink, lanes }: Pen): void {
+function drawBars({ context, ink, lanes, scale }: Pen): void {
   for (const lane of lanes) {
     for (const bar of lane.bars) {
       const { span, left, right } = bar;
@@ -98,7 +109,7 @@ function drawBars({ context, ink, lanes }: Pen): void {
         span.outcome === "success" || span.outcome === "open" ? "" : `${span.outcome}: `;
       ink(isCutOff ? "text" : "background");
       context.fillText(
-        fit(context, outcome + nameOf(span), right - start - 4),
+        fit(context, outcome + nameOf(scale.session, span), right - start - 4),
         start,
         top + height / 2 + 0.5,
       );

@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from "../../model/log/bisect.ts";
 import { formatClock } from "../controls/format.ts";
 import type { TimeScale } from "./time-scale.ts";
 import { Projection } from "./viewport.ts";
@@ -20,12 +21,18 @@ export function ticksOf(scale: TimeScale, projection: Projection): { x: number; 
       const seq = Math.min(log.lastSeq, Math.ceil(scale.seqAt(position) / step) * step);
       return { position: scale.positionOf(seq), label: `#${seq}` };
     }
+    // No time inside a pause that was cut short is true, so its tick goes to the end.
+    const next = scale.session.log.next(scale.seqAt(position));
+    if (lastAtOrBefore(scale.cuts, next, (seq) => seq) === next) {
+      const label = formatClock(scale.session.log.time(next), decimals);
+      return { position: scale.positionOf(next), label };
+    }
     const round = Math.ceil(time / step) * step;
     const ahead = position + round - time;
-    // Across a pause that was cut short, no time is round.
     const isEven = Math.abs(scale.timeAt(ahead) - round) < step / 4;
-    if (isEven) return { position: ahead, label: formatClock(round, decimals) };
-    return { position: ahead, label: formatClock(scale.timeAt(ahead), decimals) };
+    return isEven
+      ? { position: ahead, label: formatClock(round, decimals) }
+      : { position, label: formatClock(time, decimals) };
   }
 
   for (let from = projection.viewport.from; from <= end;) {

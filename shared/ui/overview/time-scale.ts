@@ -9,7 +9,8 @@ const UNTIMED_STEP = 1;
 /** A pause between runs gets at most this share of the average run's width. */
 const IDLE_SHARE = 0.08;
 const MIN_IDLE = 2;
-/** A pause inside a run is worth seeing, but not for longer than this. */
+/** A pause inside a run is worth seeing: it gets this much, or an average run's width. */
+const STALL = 2000;
 const MAX_STALL = 30_000;
 const RECORDS_BETWEEN_CLOCK_READS = 1024;
 
@@ -85,9 +86,10 @@ export class TimeScale {
   private stepTo(seq: number): number {
     const delay = this.session.log.delay(seq);
     const step = Math.max(MIN_STEP, delay ?? UNTIMED_STEP);
-    const idleLimit = Math.max(MIN_IDLE, (IDLE_SHARE * this.busy) / this.stretches);
+    const average = this.busy / this.stretches;
+    const idleLimit = Math.max(MIN_IDLE, IDLE_SHARE * average);
     const idle = step > idleLimit && !this.isInsideRun(seq);
-    const limit = idle ? idleLimit : MAX_STALL;
+    const limit = idle ? idleLimit : Math.max(STALL, Math.min(average, MAX_STALL));
     if (step > limit) this.cuts.push(seq);
     if (!idle) this.busy += Math.min(step, limit);
     else if (this.busySinceCut) this.stretches++;

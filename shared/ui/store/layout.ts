@@ -1,3 +1,4 @@
+import { shownEntry } from "./sessions.ts";
 import type { SliceContext } from "./state.ts";
 
 export interface Notice {
@@ -27,11 +28,14 @@ export interface LayoutSlice {
   dismissNotice(): void;
 }
 
-export function layoutSlice({ set, watch }: SliceContext): LayoutSlice {
+export function layoutSlice({ get, set, watch }: SliceContext): LayoutSlice {
   watch("selection", (now, before) => {
     const rangeBegins = now?.anchor !== undefined && before?.anchor === undefined;
     if (rangeBegins) set({ detailsOpen: true, detailsTab: "diff" });
   });
+
+  // Most files hold no state of an app.
+  watch("shownKey", () => shownEntry(get())?.origin === "file" && set({ stateSide: "events" }));
 
   return {
     view: "timeline",

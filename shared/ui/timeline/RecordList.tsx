@@ -1,6 +1,7 @@
 import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
 import type { CSSProperties, KeyboardEvent } from "react";
 import type { Timeline } from "../../model/timeline/timeline.ts";
+import { sourceKind } from "../../protocol/sources.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { VirtualRows } from "../controls/VirtualRows.tsx";
 import type { RowsHandle } from "../controls/VirtualRows.tsx";
@@ -22,6 +23,10 @@ function locate(timeline: Timeline, selection: Selection | undefined) {
   const isHeading = exact && tokens && timeline.row(index).type === "record" && index > 0;
   return { index: isHeading && timeline.expanded.has(tokens.span) ? index - 1 : index, exact };
 }
+
+/** OS actions need no column to be told from the rest. */
+const hasSeveralStreams = (sources: string[]) =>
+  sources.filter((source) => sourceKind(source) !== "actions").length > 1;
 
 function Header({ columns }: { columns: Columns }) {
   return (
@@ -69,7 +74,7 @@ export function RecordList() {
   const id = useId();
   const count = timeline.rowCount;
   const { index: at, exact } = locate(timeline, selection);
-  const columns = { times, sources: session.sources.length > 1 };
+  const columns = { times, sources: hasSeveralStreams(session.sources) };
 
   const showSelection = useEffectEvent(() => {
     if (selection) rows.current?.show(Math.max(0, at));

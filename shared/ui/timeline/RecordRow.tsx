@@ -114,7 +114,12 @@ export function RecordRow(props: RecordRowProps) {
         {folds && <span className="times">×{formatCount(row.seqs.length)}</span>}
       </div>
       <div role="gridcell" className="summary">
-        {!folds && <CallTags seq={seq} />}
+        {problem && (
+          <span className="tag rule clipped" data-tone={problem.severity} title={problem.message}>
+            {problem.rule}
+          </span>
+        )}
+        {!folds && !(problem && label.kind === "call") && <CallTags seq={seq} />}
         <span className="clipped mono">
           <Marked text={text} ranges={token ? [token] : matchesIn(text, filter.patterns)} />
         </span>

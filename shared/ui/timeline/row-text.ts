@@ -1,7 +1,7 @@
 import type { Pattern } from "../../model/filter/pattern.ts";
 import type { RecordLabel } from "../../model/log/record-log.ts";
 import type { Session } from "../../model/session.ts";
-import type { SpanKind } from "../../model/timeline/span.ts";
+import type { Span, SpanKind } from "../../model/timeline/span.ts";
 import { summarize } from "../../model/timeline/summarize.ts";
 import type { Row } from "../../model/timeline/timeline.ts";
 import { bisect } from "../../model/log/bisect.ts";
@@ -37,6 +37,12 @@ export function summaryOf(session: Session, seq: number): string {
   if (known.size > REMEMBERED_SUMMARIES) known.clear();
   if (!known.has(seq)) known.set(seq, summarize(session.log.record(seq)));
   return known.get(seq)!;
+}
+
+/** What the user asked, if the request was recorded: that says more than an id. */
+export function runTitle(session: Session, { id, startSeq }: Span): string {
+  const isRequested = session.log.label(startSeq).kind === "request";
+  return isRequested ? summaryOf(session, startSeq) : id || "run";
 }
 
 const sizes = new WeakMap<readonly number[], { count: number; bytes: number }>();

@@ -3,10 +3,10 @@ import { formatMoment } from "../controls/format.ts";
 import { byRelevance } from "../store/sessions.ts";
 import type { SessionEntry } from "../store/sessions.ts";
 
-function describe({ header, origin, live }: SessionEntry): string {
+function describe({ header, origin }: SessionEntry): string {
   const name = header.app || "Unnamed app";
   if (origin === "file") return name;
-  const parts = [name, header.platform, formatMoment(header.startedAt), live && "live"];
+  const parts = [name, header.platform, formatMoment(header.startedAt)];
   return parts.filter(Boolean).join(" · ");
 }
 

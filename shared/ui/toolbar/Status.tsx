@@ -1,4 +1,5 @@
 import { useInspector } from "../context.ts";
+import { describeMasking } from "../files/describe-masking.ts";
 import { rewoundSources } from "../store/drive.ts";
 import { shownEntry } from "../store/sessions.ts";
 import type { InspectorState } from "../store/state.ts";
@@ -36,15 +37,23 @@ function statusOf(state: InspectorState): keyof typeof MEANINGS {
 
 export function Status() {
   const status = useInspector(statusOf);
+  const masked = useInspector((state) => shownEntry(state)?.header.masked);
   return (
-    <span
-      className="status"
-      role="status"
-      aria-label="Connection"
-      data-status={status}
-      title={MEANINGS[status]}
-    >
-      {status}
-    </span>
+    <>
+      <span
+        className="status"
+        role="status"
+        aria-label="Connection"
+        data-status={status}
+        title={MEANINGS[status]}
+      >
+        {status}
+      </span>
+      {masked && (
+        <span className="tag" title={describeMasking(masked)}>
+          {masked.mode} masked
+        </span>
+      )}
+    </>
   );
 }

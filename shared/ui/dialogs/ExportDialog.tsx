@@ -1,0 +1,106 @@
+import { useEffect, useState } from "react";
+import type { FormEvent } from "react";
+import type { ExportFormat, ExportOptions } from "../../formats/write/export-session.ts";
+import type { Span } from "../../model/timeline/span.ts";
+import { useActions, useHost, useInspector } from "../context.ts";
+import { formatBytes, plural } from "../controls/format.ts";
+import { describeMasking } from "../files/describe-masking.ts";
+import { exportFile } from "../files/export-file.ts";
+import { Choices } from "./Choices.tsx";
+import type { Choice } from "./Choices.tsx";
+import { RunChoices } from "./RunChoices.tsx";
+
+const FORMATS: Choice<ExportFormat>[] = [
+  { value: "session", title: "Session", hint: "Every record, to open or replay" },
+  { value: "html", title: "HTML", hint: "This viewer with the session; needs nothing installed" },
+  { value: "sse", title: "SSE", hint: "Only the events, as a server sends them" },
+  { value: "jsonl", title: "JSON Lines", hint: "Only the events, one a line" },
+];
+
+const MASKS: Choice<ExportOptions["mask"]>[] = [
+  { value: "secrets", title: "Secrets", hint: "Keys, tokens and passwords" },
+  { value: "content", title: "All content", hint: "Also all that a user or a model wrote" },
+  { value: "none", title: "Nothing", hint: "The file holds any secrets as recorded" },
+];
+
+export function ExportDialog() {
+  const { saveFile, viewerScript } = useHost();
+  const session = useInspector((state) => state.session);
+  const { selection, cleared, notify, setDialog } = useActions();
+  const [format, setFormat] = useState<ExportFormat>("session");
+  const [mask, setMask] = useState<ExportOptions["mask"]>("secrets");
+  const [runs, setRuns] = useState<Span[]>();
+  const [work, setWork] = useState<AbortController>();
+  const [progress, setProgress] = useState(0);
+  const [error, setError] = useState<string>();
+
+  useEffect(() => () => work?.abort(), [work]);
+  if (!session) return null;
+
+  const lastRun = session.spans.all.findLast(({ kind }) => kind === "run");
+  const nearestRun = (selection && session.spans.runOf(selection.seq)) ?? lastRun;
+  const all = `${plural(session.log.count, "record")}${cleared ? ", the cleared ones too" : ""}`;
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    const started = new AbortController();
+    const { signal } = started;
+    setWork(started);
+    setProgress(0);
+    setError(undefined);
+    try {
+      const script = format === "html" ? await viewerScript?.() : undefined;
+      const options = { format, mask, runs, viewerScript: script, signal, onProgress: setProgress };
+      const { name, content, masked } = await exportFile(session!, options);
+      signal.throwIfAborted();
+      await saveFile(name, content);
+      notify("info", `Exported ${name} (${formatBytes(content.size)}). ${describeMasking(masked)}`);
+      setDialog(undefined);
+    } catch (cause) {
+      if (!signal.aborted) setError(`Nothing was exported. ${(cause as Error).message}`);
+      setWork((current) => (current === started ? undefined : current));
+    }
+  }
+
+  return (
+    <form className="dialog-form" onSubmit={submit}>
+      <div className="dialog-body">
+        <div className="labelled">
+          <Choices
+            legend="Records"
+            choices={[
+              { value: false, title: "Whole session", hint: all },
+              ...(lastRun
+                ? [{ value: true, title: "Chosen runs", hint: runs && plural(runs.length, "run") }]
+                : []),
+            ]}
+            value={runs !== undefined}
+            onChange={(choose) => setRuns(choose ? [nearestRun!] : undefined)}
+          />
+          {runs && <RunChoices chosen={runs} onChange={setRuns} />}
+        </div>
+        <Choices
+          legend="Format"
+          choices={FORMATS.filter(({ value }) => value !== "html" || viewerScript)}
+          value={format}
+          onChange={setFormat}
+        />
+        <Choices legend="Mask" choices={MASKS} value={mask} onChange={setMask} />
+      </div>
+      <div className="dialog-actions">
+        {error && (
+          <p role="alert" className="toned" data-tone="error">
+            {error}
+          </p>
+        )}
+        {work && <progress aria-label="Export progress" value={progress} />}
+        <button type="button" className="button" onClick={() => setDialog(undefined)}>
+          Cancel
+        </button>
+        <button className="button primary" disabled={!!work || runs?.length === 0}>
+          Save file
+        </button>
+      </div>
+    </form>
+  );
+}
