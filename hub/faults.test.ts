@@ -70,7 +70,9 @@ describe("starting a hub", () => {
 
   it("on a folder in use names the other hub, which carries on", async () => {
     const first = await testHub();
-    await expect(testHub(first.options)).rejects.toThrow(`port ${first.port}) is already using`);
+    await expect(testHub(first.options)).rejects.toThrow(
+      `: port ${first.port} is in use by process`,
+    );
     await (await joinApp(first.port, "a")).record(1, 1);
     expect(await hubOnPort(first.options.dataFolder, first.port)).toMatchObject({
       folder: { path: first.folder.path },

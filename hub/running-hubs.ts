@@ -25,8 +25,8 @@ export interface RunningHub {
 export class FolderInUseError extends HubError {
   constructor({ pid, port, folder }: RunningHub) {
     super(
-      `Another hub (process ${pid}, port ${port}) is already using ${folder.path}. ` +
-        "Use that one, stop it, or choose another folder with --dir.",
+      `Another hub is already using ${folder.path}: port ${port} is in use by process ${pid}. ` +
+        "Use that hub, stop it, or choose another --dir and --port.",
     );
   }
 }

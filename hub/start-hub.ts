@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { Apps } from "./apps/apps.ts";
 import { serveApp } from "./apps/serve-app.ts";
 import { PING_INTERVAL } from "./limits.ts";
-import { claimFolder, viewerLink } from "./running-hubs.ts";
+import { claimFolder, FolderInUseError, hubUsing, viewerLink } from "./running-hubs.ts";
 import { FrontDoor } from "./server/front-door.ts";
-import { listen } from "./server/listen.ts";
+import { listen, PortInUseError } from "./server/listen.ts";
 import { Catalog } from "./store/catalog.ts";
 import { SessionFolder } from "./store/session-folder.ts";
 import { keptSecret } from "./user-data.ts";
@@ -59,7 +59,14 @@ export async function startHub(options: HubOptions): Promise<Hub> {
       serveApp(apps, { ...guest, key: isLocal ? undefined : (key ?? randomUUID()) }),
     onViewer: (guest) => serveViewer({ ...guest, token }),
   });
-  const { servers, port } = await listen(() => door.createServer(), { port: options.port, host });
+  const { servers, port } = await listen(() => door.createServer(), {
+    port: options.port,
+    host,
+  }).catch(async (error: unknown) => {
+    // Most often the port's owner is the user's own hub, and another port would not help.
+    const other = error instanceof PortInUseError && (await hubUsing(folder));
+    throw other ? new FolderInUseError(other) : error;
+  });
   const stops: (() => unknown)[] = servers.map((server) => () => {
     server.close();
     server.closeAllConnections();

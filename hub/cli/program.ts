@@ -3,6 +3,8 @@ import { description, version } from "../../package.json" with { type: "json" };
 import { dirFlag, noOpenFlag, portFlag, portNumber, wholeNumber } from "./flags.ts";
 
 const FLIPPER_PORT = "8333";
+const MASKS = ["secrets", "content", "none"];
+const FORMATS = ["session", "html", "sse", "jsonl"];
 const FILE = "a recording in any format, a stored session's id, latest, or - for standard input";
 
 /** A command's code loads only when it runs, which keeps every command quick to start. */
@@ -55,6 +57,21 @@ export function createProgram(): Command {
     .option("--source <id>", "of this engine, agent or stream (default: the last active)")
     .option("--app", "what the app itself held")
     .action(lazy(() => import("./commands/state.ts")));
+
+  command("check", "list recordings' problems; exits with 1 on any error, 2 if unreadable")
+    .argument("<files...>", `each ${FILE}`)
+    .option("--json", "one line a file")
+    .action(lazy(() => import("./commands/check.ts")));
+
+  fileCommand("export", "write a recording to share, with its secrets masked")
+    .requiredOption("-o, --output <file>", "where to, or - for standard output; .gz packs it")
+    .addOption(new Option("--mask <what>", "what to hide").choices(MASKS).default("secrets"))
+    .addOption(
+      new Option("--format <format>", "(default: html or sse by suffix, else session)").choices(
+        FORMATS,
+      ),
+    )
+    .action(lazy(() => import("./commands/export.ts")));
 
   const sessions = program.command("sessions").description("list or delete stored sessions");
   sessions

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { COULD_NOT_RUN } from "./failure.ts";
 
 const FLUSH_CHARS = 64 * 1024;
 
@@ -42,7 +43,7 @@ export function tolerateClosedPipes(): void {
     readerLeft = true;
     if (error.code === "EPIPE") return;
     tell(`Cannot write the output: ${error.message}`);
-    process.exit(2);
+    process.exit(COULD_NOT_RUN);
   });
 }
 

@@ -1,6 +1,7 @@
 import { HubError } from "../../hub-error.ts";
 import { liveSessionIds } from "../../queries/sessions.ts";
 import { userDataFolder } from "../../user-data.ts";
+import { COULD_NOT_RUN } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
 import { sessionsFolder } from "../read-file.ts";
 import { print, tell } from "../terminal.ts";
@@ -23,7 +24,7 @@ export async function run(ids: string[], flags: FolderFlags & { all?: boolean })
   for (const file of flags.all ? folder.files() : named) {
     if (live.has(file.id)) {
       tell(`Kept ${file.id}, which is live. Close or reload its app first.`);
-      if (!flags.all) process.exitCode = 1;
+      if (!flags.all) process.exitCode = COULD_NOT_RUN;
     } else {
       folder.delete(file);
       deleted++;

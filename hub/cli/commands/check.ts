@@ -1,0 +1,48 @@
+import type { Problem, Severity } from "../../../shared/model/problems/problem.ts";
+import { findProblems } from "../../queries/problems.ts";
+import { COULD_NOT_RUN, FOUND_FAULT, isExpected } from "../failure.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { print, printLines, tell } from "../terminal.ts";
+import { counted } from "../wording.ts";
+
+export async function run(files: string[], flags: FolderFlags & { json?: boolean }): Promise<void> {
+  let status = 0;
+  for (const file of files) {
+    try {
+      const problems = await readFile(file, flags, findProblems);
+      if (problems.some(({ severity }) => severity === "error")) status ||= FOUND_FAULT;
+      await (flags.json ? print(jsonLine(file, problems)) : printLines(report(file, problems)));
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      status = COULD_NOT_RUN;
+      tell(error.message);
+      if (flags.json) await print(JSON.stringify({ file, problems: [], error: error.message }));
+    }
+  }
+  process.exitCode = status;
+}
+
+function jsonLine(file: string, all: Problem[]): string {
+  const problems = all.map(({ seq, rule, severity, fatal, message }) => {
+    return { seq, rule, severity, fatal, message };
+  });
+  return JSON.stringify({ file, problems });
+}
+
+/** A rule's effect and fix are given where it is first broken. */
+function* report(file: string, problems: Problem[]): Generator<string> {
+  const explained = new Set<string>();
+  for (const { seq, rule, severity, fatal, message, effect, fix } of problems) {
+    const place = seq === null ? file : `${file} #${seq}`;
+    yield `${place}: ${severity}: ${message} [${rule}]`;
+    if (fatal) yield "    The official client stops here.";
+    if (explained.has(rule)) continue;
+    explained.add(rule);
+    yield `    Effect: ${effect}`;
+    yield `    Fix: ${fix}`;
+  }
+  const count = (wanted: Severity) => problems.filter(({ severity }) => severity === wanted).length;
+  const totals = `${counted(count("error"), "error")}, ${counted(count("warning"), "warning")}`;
+  yield `${file}: ${problems.length === 0 ? "no problems" : `${totals}, ${count("info")} info`}`;
+}

@@ -1,0 +1,102 @@
+import { createWriteStream, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import type { MaskMode } from "../../../shared/formats/mask/mask-session.ts";
+import { SESSION_SUFFIX } from "../../../shared/formats/session-file.ts";
+import { exportSession } from "../../../shared/formats/write/export-session.ts";
+import type { Export, ExportFormat } from "../../../shared/formats/write/export-session.ts";
+import { describeWriteFailure, errorCode, HubError } from "../../hub-error.ts";
+import { loadInput } from "../../queries/load.ts";
+import { withDraft } from "../../store/draft-file.ts";
+import { PRIVATE_FILE } from "../../user-data.ts";
+import { requireBuilt } from "../built-files.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { inert, outputIsClosed, tell, write } from "../terminal.ts";
+import { counted } from "../wording.ts";
+
+interface ExportFlags extends FolderFlags {
+  output: string;
+  mask: MaskMode | "none";
+  format?: ExportFormat;
+}
+
+export async function run(file: string, flags: ExportFlags): Promise<void> {
+  const { output, mask, format = formatOf(output) } = flags;
+  const viewerScript =
+    format === "html" ? readFileSync(requireBuilt("viewer/viewer.js"), "utf8") : undefined;
+
+  const masked = await readFile(file, flags, async (input, progress) => {
+    if (output !== "-") checkDestination(output, input.name);
+    const session = await loadInput(input);
+    let done = 0;
+    progress.show(() => `${Math.floor(100 * done)}% of the export`);
+    const onProgress = (fraction: number) => (done = fraction);
+    const result = await exportSession(session, { format, mask, viewerScript, onProgress });
+    if (output === "-") progress.hide();
+    await (output === "-" ? writeToStdout(result.chunks) : writeToFile(result.chunks, output));
+    return result.masked;
+  });
+  tell(`${output === "-" ? "" : `Wrote ${output}. `}${describeMasking(mask, masked)}`);
+}
+
+/** A plain `.jsonl` is a session too: only --format drops what is not an event. */
+function formatOf(output: string): ExportFormat {
+  if (/\.html?(\.gz)?$/i.test(output)) return "html";
+  return /\.sse(\.gz)?$/i.test(output) ? "sse" : "session";
+}
+
+function checkDestination(output: string, inputPath: string): void {
+  const [to, from] = [output, inputPath].map((path) => statSync(path, { throwIfNoEntry: false }));
+  if (to?.isDirectory()) {
+    throw new HubError(`${output} is a folder. Name a file, such as bug${SESSION_SUFFIX}.`);
+  }
+  if (to?.isFile() && to.ino === from?.ino && to.dev === from.dev) {
+    throw new HubError(`${output} is the recording itself. Export to another file.`);
+  }
+  if (!statSync(dirname(output), { throwIfNoEntry: false })) {
+    throw new HubError(`The folder ${dirname(output)} does not exist.`);
+  }
+}
+
+async function writeToStdout(chunks: Export["chunks"]): Promise<void> {
+  for await (const chunk of chunks) {
+    await write(process.stdout.isTTY ? chunk.split("\n").map(inert).join("\n") : chunk);
+    if (outputIsClosed()) return;
+  }
+}
+
+/** The file appears whole or not at all, so a cancelled export cannot pass for a short session. */
+async function writeToFile(chunks: Export["chunks"], output: string): Promise<void> {
+  const existing = statSync(output, { throwIfNoEntry: false });
+  const pour = (path: string) => {
+    const file = createWriteStream(path, { mode: PRIVATE_FILE });
+    return /\.gz$/i.test(output) ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file);
+  };
+  // A device or a pipe must not be replaced, and a link keeps pointing where it did.
+  if (existing && !existing.isFile()) return pour(output);
+  const target = existing ? realpathSync(output) : resolve(output);
+  try {
+    await withDraft(dirname(target), async (draft) => {
+      await pour(draft);
+      renameSync(draft, target);
+    });
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    throw new HubError(
+      describeWriteFailure(error, dirname(target), "choose another place with -o"),
+    );
+  }
+}
+
+function describeMasking(mask: ExportFlags["mask"], masked: Export["masked"]): string {
+  if (mask === "none" || !masked) return "Nothing was masked.";
+  if (masked.mode === "content") return "All content was masked; its structure remains.";
+  const counts = Object.entries(masked.counts);
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const rules = counts.map(([rule, count]) => `${count} ${rule}`).join(", ");
+  const found =
+    total === 0 ? "No secrets were found" : `Masked ${counted(total, "secret")} (${rules})`;
+  return `${found}. The conversation is readable; --mask content hides that too.`;
+}
