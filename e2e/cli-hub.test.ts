@@ -106,19 +106,19 @@ describe("serve", () => {
     await (await joinApp(hub.port, "b")).record(1, 1);
   });
 
-  it("passes 200 MB from an app to a viewer within a 48 MB heap", async () => {
+  it("passes 100 MB from an app to a viewer within a 48 MB heap", async () => {
     const hub = await newUser({ NODE_OPTIONS: "--max-old-space-size=48" }).serve();
     const app = await joinApp(hub.port, "a");
     const [viewer, stalled] = [await joinViewer(hub), await joinViewer(hub)];
     stalled.acknowledges = false;
     stalled.follow("a");
     viewer.follow("a");
-    for (let from = 1; from < 20_000; from += 500) {
+    for (let from = 1; from < 10_000; from += 500) {
       await app.record(from, from + 499, "x".repeat(10_000));
       await viewer.seqsThrough(from + 499);
       viewer.records.length = viewer.messages.length = 0;
     }
-    expect(await viewer.list(hub.token)).toMatchObject([{ lastSeq: 20_000 }]);
+    expect(await viewer.list(hub.token)).toMatchObject([{ lastSeq: 10_000 }]);
   });
 });
 

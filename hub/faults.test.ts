@@ -43,6 +43,19 @@ describe("a failing disk", () => {
     expect(storedSeqs(folder.pathOf("a"))).toEqual(range(1, 5));
   });
 
+  it("leaves nothing of a session whose first records it could not take", async () => {
+    const { port, folder } = await testHub();
+    const app = await joinApp(port, "a");
+    vi.mocked(fs.writeFileSync)
+      .mockImplementationOnce(realFs.writeFileSync)
+      .mockImplementationOnce(() => {
+        throw failure("ENOSPC");
+      });
+    app.sendRecords([numbered(1)]);
+    await app.next("refused");
+    expect(fs.readdirSync(folder.path, { recursive: true })).toEqual([".hub", ".hub/claim.json"]);
+  });
+
   it("stops the hub from starting, with advice, and frees its port", async () => {
     const first = await testHub();
     await first.close();

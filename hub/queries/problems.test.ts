@@ -24,7 +24,7 @@ const event = fc.constantFrom(
   { type: "STATE_DELTA", delta: [{ op: "remove", path: "/a" }] },
 );
 const step = fc.record({
-  source: fc.constantFrom("agent-1", "agent-1", "engine-1"),
+  source: fc.constantFrom("agent-1", "agent-1", "engine-1", "session"),
   kind: fc.constantFrom("event", "event", "event", "event", "event", "mark", "gap"),
   event,
   at: fc.nat(30),

@@ -3,6 +3,7 @@ import { SourceFold } from "../../shared/model/fold/source-fold.ts";
 import { fileProblems } from "../../shared/model/problems/file-problems.ts";
 import type { Problem } from "../../shared/model/problems/problem.ts";
 import type { SessionRecord } from "../../shared/protocol/records.ts";
+import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 import { byteStream } from "../store/file-bytes.ts";
 import type { Input } from "./input.ts";
 import { loadInput } from "./load.ts";
@@ -31,14 +32,15 @@ async function foldOnly(input: Input, known?: Branch[]): Promise<Problem[]> {
   const ahead = known?.toSorted((a, b) => b.at - a.at) ?? [];
   const pasts = new Map<number, SourceFold>();
   const found: Branch[] = [];
-  let lastGap: SessionRecord | undefined;
+  const lastGaps = new Map<string, SessionRecord>();
   let count = 0;
 
   function foldOf(source: string): SourceFold {
     let fold = folds.get(source);
     if (fold) return fold;
     folds.set(source, (fold = new SourceFold(source, (problem) => problems.push(problem))));
-    if (lastGap) fold.apply(lastGap);
+    const gap = lastGaps.get(source) ?? lastGaps.get(SESSION_SOURCE);
+    if (gap) fold.apply(gap);
     return fold;
   }
 
@@ -50,8 +52,10 @@ async function foldOnly(input: Input, known?: Branch[]): Promise<Problem[]> {
       pasts.set(branch.seq, foldOf(branch.source).fork());
     }
     if (record.kind === "gap") {
-      lastGap = record;
-      return folds.forEach((fold) => fold.apply(record));
+      lastGaps.set(source, record);
+      if (source === SESSION_SOURCE) folds.forEach((fold) => fold.apply(record));
+      else folds.get(source)?.apply(record);
+      return;
     }
     foldOf(source).apply(record);
     if (record.kind !== "mark" || record.data.type !== "branch") return;

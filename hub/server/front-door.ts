@@ -51,6 +51,8 @@ export class FrontDoor {
       else this.page(request, response);
     });
     server.maxConnections = MAX_CONNECTIONS;
+    // Failing to take one connection, as when out of file handles, must not end the others.
+    server.once("listening", () => server.on("error", ({ message }) => this.options.warn(message)));
     return server.on("upgrade", (request, _, head) => this.upgrade(request, head));
   }
 

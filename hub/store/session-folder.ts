@@ -83,7 +83,7 @@ export class SessionFolder {
     return name === undefined ? undefined : this.file(name);
   }
 
-  delete({ id, path }: SessionFile): void {
+  delete({ id, path }: Pick<SessionFile, "id" | "path">): void {
     rmSync(path, { force: true });
     rmSync(this.secretPathOf(id), { force: true });
   }

@@ -57,7 +57,7 @@ export class SessionWriter {
       writeFileSync(descriptor, bytes);
     } catch (error) {
       ftruncateSync(descriptor, this.bytes);
-      if (isNew) rmSync(this.path);
+      if (isNew) this.folder.delete({ id: this.header.id, path: this.path });
       throw error;
     } finally {
       closeSync(descriptor);

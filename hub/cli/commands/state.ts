@@ -17,6 +17,7 @@ export async function run(file: string, flags: StateFlags): Promise<void> {
     at === undefined || source !== undefined ? loadInput(input) : loadInputThrough(input, at),
   );
   const answer = findState(session, flags);
+  if (session.lastSeq === 0) tell("This recording holds no records.");
   const { messages, state, status, app, otherSources } = answer;
   if (source === undefined && otherSources.length > 0) {
     const others = otherSources.slice(0, 10).join(", ") + (otherSources.length > 10 ? ", …" : "");
