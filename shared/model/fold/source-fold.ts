@@ -115,6 +115,7 @@ export class SourceFold {
       const start = order.follow(event, judge) ? undefined : this.missingStart(event);
       if (start) {
         this.reduce(start);
+        this.checks?.adopted(start);
         events.splice(index++, 0, start);
       }
       this.checks?.beforeEvent(event, event !== sent);
@@ -128,8 +129,8 @@ export class SourceFold {
     const { parts } = this;
     const before = parts.order.phase;
     parts.order.admit(event, parts.judge);
-    if (before !== "new" || parts.order.phase !== "joined") return;
-    if (parts.judge.dialect === "envelope") return;
+    if (before !== "new" || parts.order.phase !== "joined" || parts.judge.dialect === "envelope")
+      return;
     parts.status = "streaming";
     parts.partial ||= !parts.judge.hasRequest;
   }

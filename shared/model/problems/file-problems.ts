@@ -11,7 +11,7 @@ export function fileProblems(header: SessionHeader, recordCount: number): Proble
       : problemOf(strayLine, note, null),
   );
   if (recordCount === 0 && header.platform === undefined) {
-    problems.push(problemOf(emptyStream, undefined, null));
+    problems.push(problemOf(emptyStream, {}, null));
   }
   return problems;
 }

@@ -90,9 +90,14 @@ export class Judge {
     return type !== undefined;
   }
 
+  /** Any number of records, of any kind, may be missing before this one. */
+  missEarlier(): void {
+    this.lastLoss.set(ANY_EVENT, ++this.losses);
+  }
+
   loseSight(): void {
     this.blind = true;
-    this.lastLoss.set(ANY_EVENT, ++this.losses);
+    this.missEarlier();
   }
 
   startRun(): void {

@@ -84,14 +84,9 @@ export class EventReader {
 
 /** Blames what is no event, and returns the event inside it if it was only encoded twice. */
 function unwrap(data: Json, judge: Judge): NormalEvent | undefined {
-  if (typeof data === "string") {
-    const json = data.replace(/^[^]*?^data:/m, "");
-    const inner = parseRecord({ seq: judge.seq, time: 0, source: "", kind: "event", json });
-    if (inner.kind === "event" && hasType(inner.data)) {
-      judge.raise(rules.encodedTwice, { isFrame: json !== data }, { once: "" });
-      return inner.data;
-    }
-  }
-  judge.raise(rules.notAnEvent, { data }, { once: "" });
-  return undefined;
+  if (typeof data !== "string") return void judge.raise(rules.notAnEvent, { data }, { once: "" });
+  judge.raise(rules.encodedTwice, { data }, { once: "" });
+  const json = data.replace(/^[^]*?^data:/m, "");
+  const inner = parseRecord({ seq: judge.seq, time: 0, source: "", kind: "event", json });
+  return inner.kind === "event" && hasType(inner.data) ? inner.data : undefined;
 }

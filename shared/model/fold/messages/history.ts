@@ -4,8 +4,11 @@ import type { Message } from "../conversation.ts";
 import { pushTo, withResultsByCalls } from "./tool-calls.ts";
 import type { Transcript } from "./transcript.ts";
 
+/** Some SDKs send messages with no id, and the client keeps them as they are. */
 const isMessage = (value: Json): value is Message =>
-  isJsonObject(value) && typeof value.id === "string" && typeof value.role === "string";
+  isJsonObject(value) &&
+  typeof value.role === "string" &&
+  (value.id === undefined || typeof value.id === "string");
 
 /** A request holds the client's messages but for activities, which stay behind what they followed. */
 export function startFromRequest(transcript: Transcript, history: Json[]): void {

@@ -198,4 +198,4 @@ export class Transcript {
   }
 }
 
-const resultKey = (id: string, callId: string) => `${id.length} ${id}${callId}`;
+const resultKey = (id: string, callId: string) => JSON.stringify([id, callId]);

@@ -9,6 +9,8 @@ import type { OpenSpan, SpanEvent, SpanKind } from "./spans.ts";
 export class OpenSpans {
   /** Spans may have begun before the records that we have. */
   mayLackStart = false;
+  /** A server that pairs its steps wrongly does so all through a run, which is one fault. */
+  private stepsAreBlamed = false;
 
   constructor(
     private readonly open = spanKinds.map(() => new Map<string, OpenSpan>()),
@@ -23,7 +25,8 @@ export class OpenSpans {
     if (span && part === "content") return true;
     const id = event[kind.idField] as string;
     if (part === "start") {
-      if (span && !span.excused && !judge.excuses(kind.end)) {
+      if (span && !this.isExcused(span) && !judge.excuses(kind.end)) {
+        this.stepsAreBlamed ||= kind === STEP;
         judge.raise(rules.alreadyOpen, span, { related: span.seq, once: kind.noun + id });
       } else if (kind === SUBAGENT) this.checkSubagent(event, id, judge);
       open.set(key, { kind, id, seq: judge.seq, excused: span !== undefined && !span.excused });
@@ -36,6 +39,10 @@ export class OpenSpans {
       this.closed.set(kind.index + key, judge.seq);
     }
     return part === "end";
+  }
+
+  isExcused(span: OpenSpan): boolean {
+    return span.excused || (span.kind === STEP && this.stepsAreBlamed);
   }
 
   has(event: KnownEvent, kind: SpanKind): boolean {
@@ -59,19 +66,24 @@ export class OpenSpans {
   clear(): void {
     for (const open of this.open) if (open.size > 0) open.clear();
     this.closed.clear();
-    this.mayLackStart = false;
+    this.mayLackStart = this.stepsAreBlamed = false;
   }
 
   fork(): OpenSpans {
     const open = this.open.map((spans) => new Map(spans));
     const copy = new OpenSpans(open, this.closed.fork());
     copy.mayLackStart = this.mayLackStart;
+    copy.stepsAreBlamed = this.stepsAreBlamed;
     return copy;
   }
 
   private blameStray(type: string, kind: SpanKind, id: string, key: string, judge: Judge): void {
     const closedAt = this.closed.get(kind.index + key);
     if (closedAt === undefined && (this.mayLackStart || judge.excuses(kind.start))) return;
+    if (kind === STEP && this.stepsAreBlamed) return;
+    this.stepsAreBlamed ||= kind === STEP;
+    const byChunks = closedAt === judge.seq;
+    if (byChunks && judge.hasSaid(rules.alreadyOpen, kind.noun + id)) return;
     // A wrong id leaves the span that was meant open, which is the same fault.
     const open = this.open[kind.index]!;
     const [meantKey, meant] = closedAt === undefined && open.size === 1 ? [...open][0]! : [];
@@ -82,7 +94,7 @@ export class OpenSpans {
       id,
       closedAt,
       meant: meant?.id,
-      byChunks: closedAt === judge.seq,
+      byChunks,
     };
     judge.raise(rules.notOpen, details, { related: closedAt ?? meant?.seq, once: kind.noun + id });
   }

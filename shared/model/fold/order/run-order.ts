@@ -6,8 +6,8 @@ import { OpenSpans } from "./open-spans.ts";
 import { Owners } from "./owners.ts";
 import { spanEvents } from "./spans.ts";
 
-/** `joined`: events are flowing, but we did not see their run start. */
-type Phase = "new" | "running" | "joined" | "RUN_FINISHED" | "RUN_ERROR";
+/** `joined`: we did not see the run start. `overrun`: events go on after its end. */
+type Phase = "new" | "running" | "joined" | "overrun" | "RUN_FINISHED" | "RUN_ERROR";
 
 /**
  * The order that the official client demands of a stream. After a violation it takes the most
@@ -24,7 +24,8 @@ export class RunOrder {
   admit(event: KnownEvent, judge: Judge): void {
     const { phase } = this;
     const { type } = event;
-    if (phase === "running" || phase === "joined" || type === "RUN_STARTED") return;
+    if (phase === "running" || phase === "joined" || phase === "overrun") return;
+    if (type === "RUN_STARTED") return;
     if (type === "RUN_ERROR" && phase !== "RUN_ERROR") return;
     const span = spanEvents.get(type);
     // RUN_FINISHED was blamed for coming before this event.
@@ -40,6 +41,8 @@ export class RunOrder {
         );
     }
     this.join(judge.seq);
+    if (phase !== "new") this.phase = "overrun";
+    else if (!judge.hasRequest) judge.missEarlier();
   }
 
   /** False for content whose start never came. */
@@ -85,7 +88,9 @@ export class RunOrder {
 
   private endRun(ending: "RUN_FINISHED" | "RUN_ERROR", judge: Judge): void {
     const open = ending === "RUN_FINISHED" ? this.spans.list() : [];
-    const blamed = open.filter((span) => !span.excused && !judge.excuses(span.kind.end));
+    const blamed = open.filter(
+      (span) => !this.spans.isExcused(span) && !judge.excuses(span.kind.end),
+    );
     if (blamed.length > 0)
       judge.raise(rules.finishedWhileOpen, blamed, { related: blamed[0]!.seq });
     this.enter(ending, judge.seq);

@@ -4,6 +4,7 @@ import type { SessionRecord } from "../../../protocol/records.ts";
 import type { Message } from "../../fold/conversation.ts";
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
+import { callsOf } from "../../fold/messages/tool-calls.ts";
 import type { PatchFailure } from "../../patch/apply-patch.ts";
 import { idShared, orphanActivity } from "../rules/messages.ts";
 import { runIdChanged } from "../rules/order.ts";
@@ -15,6 +16,7 @@ import { checkSnapshot } from "./snapshot.ts";
 import { StreamChecks } from "./stream.ts";
 import { TextChecks } from "./text.ts";
 import { ToolChecks } from "./tools.ts";
+import type { History } from "./tools.ts";
 
 /**
  * Looks for what the official client lets pass. It only reads the fold, so forks do without it.
@@ -27,7 +29,7 @@ export class Checks {
   private readonly patches = new PatchChecks();
   private readonly text = new TextChecks();
   private readonly tools = new ToolChecks();
-  private historyIsKnown: boolean;
+  private readonly history: History;
   private beforeSnapshot: readonly Message[] | undefined;
   private runId = "";
   private latestTime = 0;
@@ -36,7 +38,7 @@ export class Checks {
     this.stream = new StreamChecks(parts);
     this.app = new AppChecks(parts);
     // An engine is tapped when it is made.
-    this.historyIsKnown = parts.judge.sourceKind === "engine";
+    this.history = { known: parts.judge.sourceKind === "engine", losses: 0 };
   }
 
   beforeRecord(record: SessionRecord): void {
@@ -77,16 +79,18 @@ export class Checks {
         return this.tools.arguments(event, judge);
       case "TEXT_MESSAGE_START":
       case "REASONING_MESSAGE_START":
+        if (fromChunk && this.parts.order.spans.mayLackStart) return this.adopted(event);
         return this.text.start(event, fromChunk, transcript, judge);
       case "TEXT_MESSAGE_END":
       case "REASONING_MESSAGE_END":
-        return this.text.end(event);
+        return this.text.end(event, judge);
       case "TOOL_CALL_START":
+        if (fromChunk && this.parts.order.spans.mayLackStart) return this.adopted(event);
         return this.tools.start(event, transcript, judge);
       case "TOOL_CALL_END":
         return this.tools.end(event, fromChunk, transcript, judge);
       case "TOOL_CALL_RESULT":
-        return this.tools.result(event, this.historyIsKnown, transcript, judge);
+        return this.tools.result(event, this.history, transcript, judge);
       case "STATE_SNAPSHOT":
         return this.patches.replaced(event, judge);
       case "ACTIVITY_SNAPSHOT":
@@ -94,7 +98,7 @@ export class Checks {
         return this.checkActivity(event);
       case "MESSAGES_SNAPSHOT":
         this.beforeSnapshot = this.parts.partial ? [] : transcript.list();
-        this.historyIsKnown = true;
+        this.history.known = true;
         return;
       case "RUN_STARTED":
       case "RUN_FINISHED":
@@ -103,17 +107,18 @@ export class Checks {
     }
   }
 
+  /** A start that may not be the true one: the fold made it up, or it is a chunk after lost records. */
+  adopted(start: KnownEvent): void {
+    (start.type === "TOOL_CALL_START" ? this.tools : this.text).adopt(start, this.parts.judge);
+  }
+
   afterEvent(event: KnownEvent, failure: PatchFailure | undefined): void {
-    const { judge, messages } = this.parts;
-    if (failure) this.patches.failed(event, failure, judge);
+    if (failure) this.patches.failed(event, failure, this.parts.judge);
     if (!this.beforeSnapshot) return;
-    checkSnapshot(
-      event.messages,
-      this.beforeSnapshot,
-      messages.transcript,
-      this.text.startedAt,
-      judge,
-    );
+    const startedAt = (message: Message) =>
+      this.text.startedAt.get(message.id) ??
+      this.tools.startedAt.get(callsOf(message)[0]?.id ?? "");
+    checkSnapshot(event.messages, this.beforeSnapshot, startedAt, this.parts);
     this.beforeSnapshot = undefined;
   }
 
@@ -137,7 +142,8 @@ export class Checks {
   private requested(input: Json): void {
     if (!isJsonObject(input) || !Array.isArray(input.messages)) return;
     // A run that resumes may answer calls that only the server remembers.
-    this.historyIsKnown = input.resume === undefined || this.parts.judge.sourceKind === "agent";
+    this.history.losses = this.parts.judge.losses;
+    this.history.known = input.resume === undefined || this.parts.judge.sourceKind === "agent";
     this.patches.requested(input.state !== undefined, this.parts.judge);
     this.app.requested();
   }
@@ -151,7 +157,7 @@ export class Checks {
     this.app.statusSet();
     this.startStream();
     if (type === "RUN_STARTED") this.runId = runId;
-    if (input) this.historyIsKnown = true;
+    if (input) this.history.known = true;
   }
 
   private checkActivity(event: KnownEvent): void {
@@ -165,7 +171,7 @@ export class Checks {
       if (!held) this.text.startedAt.set(id, judge.seq);
       if (!held || event.replace !== false) this.patches.replaced(event, judge);
     } else if (!held && !judge.lostSince(0, type)) {
-      const known = this.historyIsKnown;
+      const { known } = this.history;
       judge.raise(
         orphanActivity,
         { id, known },

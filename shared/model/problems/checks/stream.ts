@@ -52,7 +52,7 @@ export class StreamChecks {
   private checkEnd(end: EndData): void {
     const { judge } = this.parts;
     const related = this.lastSeq;
-    if (end.reason === "closed") this.checkClosed(judge.seq);
+    if (end.reason === "closed") this.checkClosed(judge.seq, end.unread);
     else if (end.reason === "http") judge.raise(rules.httpError, end, { related });
     else if (end.reason === "error" && judge.stoppedAt === undefined) {
       if (/\r\n\r\n|\r\r|\r\ndata:/.test(end.unread ?? ""))
@@ -63,12 +63,12 @@ export class StreamChecks {
     this.lastTime = 0;
   }
 
-  private checkClosed(seq: number): void {
+  private checkClosed(seq: number, unread?: string): void {
     const { judge, order } = this.parts;
     if (this.endIsJudged) return;
     this.endIsJudged = true;
     const options = { seq, related: this.lastSeq };
-    if (this.lastKind === "request") return judge.raise(rules.emptyStream, undefined, options);
+    if (this.lastKind === "request") return judge.raise(rules.emptyStream, { unread }, options);
     // A live client that fails stops reading, and a last frame that is unreadable has its own problem.
     if (judge.sourceKind === "agent" && judge.stoppedAt !== undefined) return;
     if (this.lastKind !== "event") return;

@@ -4,18 +4,23 @@ import type { Judge } from "../judge.ts";
 import * as rules from "../rules/messages.ts";
 
 /** Shorter text repeats by chance, as in "ha", "ha", "haha". */
-const MIN_REPEAT = 12;
 const MIN_REPEAT_OF_PIECES = 6;
+const MIN_REPEAT = 12;
+
+/** AG-UI DevTools writes this in place of text that it redacts. */
+export const isRedacted = (text: string) => text.startsWith("«redacted");
 
 interface Streamed {
+  seq: number;
   /** The length of the message's text before this stream of it, and since. */
   offset: number;
   length: number;
   deltas: number;
   last: string;
-  /** How many deltas in a row began with the one before. */
-  growing: number;
-  seq: number;
+  /** Every delta so far began with the one before, and was longer. */
+  growing: boolean;
+  /** The second delta, if it was the first again. That is an aggregate only if no more follow. */
+  echo: number;
 }
 
 /** Text and reasoning messages: their ids and their deltas. */
@@ -30,13 +35,18 @@ export class TextChecks {
     const { type, messageId: id, role = "assistant" } = event;
     const held = transcript.find(id);
     const offset = typeof held?.content === "string" ? held.content.length : 0;
+    const { seq } = judge;
     const options = { related: this.startedAt.get(id), once: id };
     const resumes = this.open.has(id) || (fromChunk && this.chunked.has(id));
-    if (held && held.role !== role) judge.raise(rules.idShared, { type, held }, options);
-    else if (offset > 0 && !resumes) judge.raise(rules.idReused, { type, id }, options);
-    if (!held) this.startedAt.set(id, judge.seq);
+    // A chunk stream that resumes need not repeat its role.
+    const sameKind =
+      (held?.role === "reasoning") === (role === "reasoning") && held?.role !== "activity";
+    if (held && held.role !== role && !(resumes && sameKind)) {
+      judge.raise(rules.idShared, { type, held }, options);
+    } else if (offset > 0 && !resumes) judge.raise(rules.idReused, { type, id }, options);
+    if (!held) this.startedAt.set(id, seq);
     if (fromChunk) this.chunked.add(id);
-    this.open.set(id, { offset, length: 0, deltas: 0, last: "", growing: 0, seq: judge.seq });
+    this.open.set(id, streamFrom(seq, offset));
   }
 
   content(event: KnownEvent, fromChunk: boolean, transcript: Transcript, judge: Judge): void {
@@ -46,15 +56,12 @@ export class TextChecks {
     const streamed = this.open.get(id);
     if (!streamed) return;
     const { last, length, deltas } = streamed;
-    const grows = deltas > 0 && delta.length > last.length && delta.startsWith(last);
-    streamed.growing = grows ? streamed.growing + 1 : 0;
-    const cumulative =
-      streamed.growing >= 2 && streamed.growing === deltas && delta.length >= MIN_REPEAT;
-    const mayRepeat =
-      delta.length >= length && length >= (deltas > 1 ? MIN_REPEAT_OF_PIECES : MIN_REPEAT);
-    if (cumulative || (mayRepeat && repeats(delta, transcript.find(id)?.content, streamed))) {
-      // Rules, padding and masked text are runs of one or two characters.
-      if (new Set(delta).size > 3) {
+    streamed.growing &&= delta.length > last.length && delta.startsWith(last);
+    streamed.echo = deltas === 1 && delta.length >= MIN_REPEAT && delta === last ? judge.seq : 0;
+    if (deltas > 1) {
+      const cumulative = streamed.growing && delta.length >= MIN_REPEAT;
+      const mayRepeat = delta.length >= length && length >= MIN_REPEAT_OF_PIECES;
+      if (cumulative || (mayRepeat && repeats(delta, transcript.find(id)?.content, streamed))) {
         judge.raise(rules.textRepeated, { id, cumulative }, { related: streamed.seq, once: id });
       }
     }
@@ -63,14 +70,31 @@ export class TextChecks {
     streamed.deltas++;
   }
 
-  end({ messageId }: KnownEvent): void {
-    this.open.delete(messageId);
+  end({ messageId: id }: KnownEvent, judge: Judge): void {
+    const streamed = this.open.get(id);
+    this.open.delete(id);
+    if (!streamed?.echo || isRedacted(streamed.last)) return;
+    judge.raise(
+      rules.textRepeated,
+      { id, cumulative: false },
+      { seq: streamed.echo, related: streamed.seq },
+    );
+  }
+
+  /** Content came with no start, which has its own problem; a late start is not another. */
+  adopt({ messageId }: KnownEvent, judge: Judge): void {
+    this.startedAt.set(messageId, judge.seq);
+    this.open.set(messageId, streamFrom(judge.seq, 0));
   }
 
   startRun(): void {
     if (this.open.size > 0) this.open.clear();
     if (this.chunked.size > 0) this.chunked.clear();
   }
+}
+
+function streamFrom(seq: number, offset: number): Streamed {
+  return { seq, offset, length: 0, deltas: 0, last: "", growing: true, echo: 0 };
 }
 
 function repeats(delta: string, content: unknown, { offset, length }: Streamed): boolean {

@@ -3,11 +3,19 @@ import type { Transcript } from "../../fold/messages/transcript.ts";
 import type { Judge } from "../judge.ts";
 import * as rules from "../rules/messages.ts";
 
+import { isRedacted } from "./text.ts";
+
+/** Whether the recording has the conversation so far, and the losses before it last came whole. */
+export interface History {
+  known: boolean;
+  losses: number;
+}
+
 /** Tool calls: their ids, their arguments and their results. */
 export class ToolChecks {
-  private readonly startedAt = new Map<string, number>();
-  /** Calls whose every delta we saw, with the record of the last. */
-  private readonly open = new Map<string, { lastDelta: number; losses: number }>();
+  readonly startedAt = new Map<string, number>();
+  /** Each open call's last delta, and the losses before its start, if we saw that. */
+  private readonly open = new Map<string, { lastDelta: number; losses: number | undefined }>();
   /** Results for calls that may have been in unknown history, until the call turns up after all. */
   private readonly early = new Map<string, number>();
 
@@ -26,6 +34,12 @@ export class ToolChecks {
     this.open.set(id, { lastDelta: 0, losses: judge.losses });
   }
 
+  /** Arguments came with no start, so their beginning may be missing too. */
+  adopt({ toolCallId }: KnownEvent, judge: Judge): void {
+    this.startedAt.set(toolCallId, judge.seq);
+    this.open.set(toolCallId, { lastDelta: 0, losses: undefined });
+  }
+
   arguments({ toolCallId }: KnownEvent, judge: Judge): void {
     const call = this.open.get(toolCallId);
     if (call) call.lastDelta = judge.seq;
@@ -40,8 +54,9 @@ export class ToolChecks {
     const call = this.open.get(id);
     this.open.delete(id);
     const text = transcript.findCall(id)?.function.arguments;
-    if (!call?.lastDelta || typeof text !== "string" || judge.lostSince(call.losses, type)) return;
-    if (text.trim() === "" || isJson(text)) return;
+    if (!call?.lastDelta || typeof text !== "string") return;
+    if (call.losses === undefined || judge.lostSince(call.losses, type)) return;
+    if (text.trim() === "" || isJson(text) || isRedacted(text)) return;
     const backToBack =
       isJson(`[${text.replace(/([}\]])\s*([{[])/g, "$1,$2")}]`) && /[}\]]\s*[{[]/.test(text);
     const seq = fromChunk ? call.lastDelta : judge.seq;
@@ -49,15 +64,19 @@ export class ToolChecks {
     judge.raise(rules.argumentsNotJson, { id, text, backToBack }, { seq, related });
   }
 
-  result(event: KnownEvent, historyIsKnown: boolean, transcript: Transcript, judge: Judge): void {
+  result(event: KnownEvent, history: History, transcript: Transcript, judge: Judge): void {
     const { type, toolCallId: id, messageId } = event;
     if (transcript.find(messageId) && transcript.slotOfResult(messageId, id) === undefined) {
-      judge.raise(rules.idDuplicated, { type, id: messageId }, { once: type });
+      // The client named the call's message after the call; the server used the id only once.
+      const severity = messageId === id ? "info" : "warning";
+      judge.raise(rules.idDuplicated, { type, id: messageId }, { severity, once: severity });
     }
-    if (transcript.findCall(id) || this.startedAt.has(id) || judge.lostSince(0, type)) return;
-    if (!historyIsKnown) this.early.set(id, judge.seq);
-    const severity = historyIsKnown ? "warning" : "info";
-    judge.raise(rules.orphanResult, { id, known: historyIsKnown }, { severity });
+    if (transcript.findCall(id) || this.startedAt.has(id) || judge.lostSince(history.losses, type))
+      return;
+    const { known } = history;
+    if (!known) this.early.set(id, judge.seq);
+    const severity = known ? "warning" : "info";
+    judge.raise(rules.orphanResult, { id, known }, { severity });
   }
 
   /** Also for a run that fails, which may cut arguments short. */

@@ -2,7 +2,8 @@ import type { Message } from "../../fold/conversation.ts";
 import { rule } from "../rule.ts";
 import { counted, listed, quote, quoteLong } from "../wording.ts";
 
-const nameMessage = ({ role, id }: Message) => `${quote(role)} message ${quoteLong(id)}`;
+const idOf = ({ id }: Message) => (id === undefined ? "without an id" : quoteLong(id));
+const nameMessage = (message: Message) => `${quote(message.role)} message ${idOf(message)}`;
 
 export const idShared = rule<{ type: string; held: Message }>({
   id: "message-id-shared",
@@ -27,7 +28,7 @@ export const idReused = rule<{ type: string; id: string }>({
 export const idDuplicated = rule<{ type: string; id: string }>({
   id: "message-id-duplicated",
   severity: "warning",
-  when: "A tool result or a snapshot leaves two messages with one id.",
+  when: "A tool result or a snapshot leaves two messages with one id. Only info if a result just takes its call's id.",
   message: ({ type, id }) => `${type} leaves two messages with the id ${quoteLong(id)}.`,
   effect:
     "A list keyed by id shows only one of them, and the next snapshot turns both into the same one.",
@@ -123,12 +124,14 @@ export const snapshotDrops = rule<Message[]>({
   fix: "Put the whole history in a snapshot, or send none.",
 });
 
-export const snapshotRenames = rule<{ from: string; to: string; callId?: string }[]>({
+export type Renamed = { from: Message; to: string; callId: string | undefined };
+
+export const snapshotRenames = rule<Renamed[]>({
   id: "snapshot-renames-message",
   severity: "warning",
   when: "MESSAGES_SNAPSHOT holds a known message under a new id. Only info if no call moves and the order stays.",
   message: (renamed) =>
-    `MESSAGES_SNAPSHOT moves ${listed(renamed, ({ from, to, callId }) => `${callId === undefined ? "the text" : `tool call ${quoteLong(callId)}`} from message ${quoteLong(from)} to the new id ${quoteLong(to)}`)}.`,
+    `MESSAGES_SNAPSHOT moves ${listed(renamed, ({ from, to, callId }) => `${callId === undefined ? "the content" : `tool call ${quoteLong(callId)}`} from message ${idOf(from)} to the new id ${quoteLong(to)}`)}.`,
   effect:
     "The client deletes the message and adds it again at the end, so it flickers or jumps down.",
   fix: "Keep the ids that were streamed in snapshots.",

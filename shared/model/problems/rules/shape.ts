@@ -19,12 +19,12 @@ export const notAnEvent = fatalRule<{ data: Json }>({
   fix: 'Send one JSON object a frame, with its event type in "type".',
 });
 
-export const encodedTwice = fatalRule<{ isFrame: boolean }>({
+export const encodedTwice = fatalRule<{ data: string }>({
   id: "encoded-twice",
   envelope: "error",
-  when: "A frame is a JSON string with an event inside it.",
-  message: ({ isFrame }) =>
-    `This frame is a JSON string that holds ${isFrame ? "another SSE frame" : "an event's JSON"}: events are encoded twice.`,
+  when: "A frame is a JSON string instead of an object.",
+  message: ({ data }) =>
+    `This frame is a JSON string, not an object, as when events are encoded twice: ${quote(data)}.`,
   fix: "Encode each event once. If the host or framework encodes for you, hand it plain objects.",
 });
 

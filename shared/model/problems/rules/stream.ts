@@ -18,11 +18,14 @@ export const cutOff = rule<OpenSpan[]>({
   fix: "End every run with RUN_FINISHED or RUN_ERROR, also after an exception. Check time-outs in the server and any proxy.",
 });
 
-export const emptyStream = rule<void>({
+export const emptyStream = rule<{ unread?: string }>({
   id: "empty-stream",
   severity: "error",
   when: "A response or a file holds no events.",
-  message: () => "The stream is empty: it ended without a single event.",
+  message: ({ unread }) =>
+    unread?.trim()
+      ? `The response held no SSE event, only ${quoteLong(unread)}.`
+      : "The stream is empty: it ended without a single event.",
   effect: "The chat stays blank, and no error is raised.",
   fix: "The server failed or returned before RUN_STARTED: read its log, and check that it streams its response as SSE.",
 });

@@ -1,0 +1,45 @@
+import { rulesByTopic } from "./all-rules.ts";
+import { envelopeSeverity } from "./rule.ts";
+import type { RuleText } from "./rule.ts";
+
+const INTRODUCTION = `# Problem rules
+
+<!-- Generated from shared/model/problems/rules. To update: npx vitest run rules-page --update -->
+
+The Problems view and \`agui-inspector check\` report these. Each problem names its record, what the
+user would have seen, and a fix.
+
+- An **error** breaks the run or loses data. A **warning** shows something wrong, or breaks other
+  clients. **Info** may explain what you see, and can occur in a valid stream.
+- **Fatal** is an error on which \`@ag-ui/client\` 1.0 fails the run. Only a stream's first is marked
+  fatal, since the client reads no further. The inspector reads on and reports the rest as errors.
+- One cause gives one problem. A fault that every event repeats, such as snake_case fields, is
+  reported once a stream if it is an error, and otherwise once for each agent, engine or thread.
+- A RUN_ERROR is a failed run, not a problem.
+- After a gap, or when the bridge was attached in the middle of a run, no event is blamed until the
+  next request, snapshot or run. A file that begins in the middle of a run gets one problem, because
+  nothing tells it from a server that left out RUN_STARTED.
+- Envelopes (\`{ type, payload }\`) are read by engines, not by the official client. Nothing is fatal
+  there, any type is legal, and events may come outside a run. Where a rule differs for them, its
+  severity says so.
+`;
+
+function row(rule: RuleText): string {
+  const envelope = envelopeSeverity(rule);
+  const usual = rule.stops ? "fatal" : rule.severity;
+  const severity = envelope === usual ? usual : `${usual}; envelopes: ${envelope}`;
+  const cells = [`\`${rule.id}\``, severity, rule.when, rule.effect, rule.fix];
+  return `| ${cells.map((cell) => cell.replaceAll("*", "\\*")).join(" | ")} |`;
+}
+
+/** The text of docs/rules.md. */
+export function rulesPage(): string {
+  const head = [
+    "| Rule | Severity | When | What the user sees | Fix |",
+    "| --- | --- | --- | --- | --- |",
+  ];
+  const sections = Object.entries(rulesByTopic()).map(([topic, rules]) =>
+    [`## ${topic}`, "", "<!-- prettier-ignore -->", ...head, ...rules.map(row), ""].join("\n"),
+  );
+  return [INTRODUCTION, ...sections].join("\n");
+}
