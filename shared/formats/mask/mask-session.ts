@@ -7,7 +7,8 @@ import { ContentMasker } from "./content/content-masker.ts";
 import type { Masker } from "./masker.ts";
 import { SecretMasker } from "./secrets/secret-masker.ts";
 
-export type MaskMode = NonNullable<SessionHeader["masked"]>["mode"];
+type Masked = NonNullable<SessionHeader["masked"]>;
+export type MaskMode = Masked["mode"];
 
 export interface MaskOptions {
   /** From 0 to 1. */
@@ -46,8 +47,7 @@ export async function maskSession(
   onProgress?.(1);
 
   const counts = masker.counts();
-  // Masking a masked session again must not hide what was done to it before.
-  const masked = header.masked?.mode === "content" ? header.masked : { mode, counts };
+  const masked = header.masked ? afterEarlier(header.masked, mode, counts) : { mode, counts };
   return {
     header: { ...masker.maskHeader(header), masked },
     counts,
@@ -62,6 +62,12 @@ export async function maskSession(
       return json === record.json ? record : { seq, time, source, kind, json };
     },
   };
+}
+
+/** Masking a masked session again must not hide what was done to it before. */
+function afterEarlier(earlier: Masked, mode: MaskMode, counts: Masked["counts"]): Masked {
+  if (earlier.mode === "content") return earlier;
+  return { mode, counts: mode === "secrets" ? { ...counts, ...earlier.counts } : counts };
 }
 
 /** A masked session, folded and checked anew. */

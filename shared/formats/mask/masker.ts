@@ -16,7 +16,7 @@ export interface Masker {
 }
 
 const RECORDS_A_STEP = 64;
-const LARGE_CHARS = 4096;
+export const LARGE_CHARS = 4096;
 const REMEMBERED = 8;
 
 /** Whether to offer a pause after this record. Looking at the clock costs as much as a token. */

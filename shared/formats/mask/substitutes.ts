@@ -7,6 +7,8 @@ export interface Style {
   continues?(text: string, start: string): boolean;
 }
 
+const MAX_ATTEMPTS = 200;
+
 interface Entry {
   text: string;
   /** Its place among the texts as they were first seen, which says nothing about them. */
@@ -75,10 +77,9 @@ export class Substitutes {
     } else {
       const first = (substitute = head + paint(text, head.length, 0, order));
       let attempt = this.attempts.get(first) ?? 0;
-      while (this.taken.has(substitute)) {
+      // A text of nothing but characters that stay has only one stand-in.
+      for (let left = MAX_ATTEMPTS; left > 0 && this.taken.has(substitute); left--) {
         substitute = head + paint(text, head.length, ++attempt, order);
-        const nothingToVary = substitute === first && attempt > 64;
-        if (nothingToVary) break;
       }
       if (attempt > 0) this.attempts.set(first, attempt);
     }

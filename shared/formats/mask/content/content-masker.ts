@@ -1,35 +1,29 @@
-import { sourceKind } from "../../../protocol/sources.ts";
-import type { AppStateData, RawRecord } from "../../../protocol/records.ts";
-import type { SessionHeader } from "../../../protocol/session-header.ts";
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json } from "../../../protocol/json.ts";
+import type { AppStateData, RawRecord } from "../../../protocol/records.ts";
+import type { SessionHeader } from "../../../protocol/session-header.ts";
+import { sourceKind } from "../../../protocol/sources.ts";
 import { endsStep, Repeats } from "../masker.ts";
 import type { Masker } from "../masker.ts";
 import { maskedId, SecretMasker } from "../secrets/secret-masker.ts";
+import { echoesIn } from "../streams/echoes.ts";
 import { SessionStreams } from "../streams/session-streams.ts";
 import { ARGUMENTS, TEXT } from "../streams/stream.ts";
 import type { Stream } from "../streams/stream.ts";
-import { beginsWith } from "../substitutes.ts";
-import {
-  AGENT_STATE,
-  APP_EVENT,
-  ENGINE_STATE,
-  EVENT,
-  RECORD_SHAPES,
-  TEXT_EVENT,
-} from "./shapes.ts";
+import { encodedEvent } from "./event-text.ts";
+import { AGENT_STATE, ENGINE_STATE, eventShape, RECORD_SHAPES } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
 import { blank } from "./stand-ins.ts";
 import { Values } from "./values.ts";
 
-const PROTOCOL_TYPE =
-  /^(?:run|step|text|tool|state|messages|activity|reasoning|thinking|subagent)[_.-]?(?:start|finish|error|message|call|result|snapshot|delta|end|text|encrypted)|^(?:raw|custom)$/i;
+/** So many show the fault. Each costs as much as the text before it. */
+const ECHOES_A_STREAM = 32;
 
 /** Replaces everything but what the shapes allow. */
 export class ContentMasker implements Masker {
   private readonly secrets = new SecretMasker();
   private readonly values = new Values((name) => this.secrets.hides(name));
-  /** For each record, its pieces of assembled strings, masked. */
+  /** The masked pieces of assembled strings: deltas by seq, and appends. */
   private readonly deltas: string[] = [];
   private readonly appended = new Map<string, string>();
   private readonly results = new Repeats<string>();
@@ -37,20 +31,20 @@ export class ContentMasker implements Masker {
 
   *study(header: SessionHeader, records: () => Iterable<RawRecord>, lastSeq: number) {
     // An id may stay, but not if it is a secret.
-    for (const progress of this.secrets.study(header, records, lastSeq)) yield progress * 0.4;
+    for (const seq of this.secrets.skim(header, records())) yield (0.2 * seq) / lastSeq;
     const streams = new SessionStreams();
     const repeats = new Repeats<unknown>();
     for (const record of records()) {
       const known = streams.all.length;
       const data: Json = JSON.parse(record.json);
       repeats.once(record, () => this.walk(record, data));
-      streams.see(record, data);
+      streams.see(record, encodedEvent(data)?.event ?? data);
       if (record.kind === "app-state") {
         for (const stream of streams.all.slice(known)) {
           this.appShapes.set(stream, this.values.follow(stream.path, appShape(record)).shape);
         }
       }
-      if (endsStep(record)) yield 0.4 + (0.5 * record.seq) / lastSeq;
+      if (endsStep(record)) yield 0.2 + (0.7 * record.seq) / lastSeq;
     }
     for (const stream of streams.all) yield (this.addStream(stream), 0.9);
     for (const _ of this.values.settle()) yield 0.9;
@@ -84,7 +78,10 @@ export class ContentMasker implements Masker {
     const { kind, seq } = record;
     if (kind === "event") {
       values.delta = this.deltas[seq];
-      return values.mask(data, eventShape(data));
+      const encoded = encodedEvent(data);
+      const event = encoded?.event ?? data;
+      const masked = values.mask(event, eventShape(isJsonObject(event) && event.type));
+      return encoded ? encoded.encode(masked) : masked;
     }
     if (kind !== "app-state") return values.mask(data, RECORD_SHAPES[kind]);
     const { patch, events } = data as AppStateData;
@@ -95,7 +92,7 @@ export class ContentMasker implements Masker {
       return {
         op: op.op,
         path,
-        value: this.appended.get(`${seq} ${op.value}` + op.path) ?? blank(op.value),
+        value: this.appended.get(pieceKey(seq, op.path, op.value)) ?? blank(op.value),
       };
     });
     return events ? { patch: masked, events } : { patch: masked };
@@ -106,17 +103,10 @@ export class ContentMasker implements Masker {
   }
 
   private addStream(stream: Stream): void {
-    const { text, starts } = stream;
-    const shape = this.shapeOf(stream);
-    this.values.mask(text, shape);
+    this.values.mask(stream.text, this.shapeOf(stream));
     if (stream.path !== TEXT) return;
-    // A delta that repeats all before it is a fault, which has to show afterwards too.
-    starts.forEach((start, index) => {
-      const end = starts[index + 1] ?? text.length;
-      if (start === 0 || end - start < start) return;
-      const before = text.slice(0, start);
-      if (beginsWith(stream.piece(index), before)) this.values.addDoubled(before);
-    });
+    for (const echo of echoesIn(stream).slice(0, ECHOES_A_STREAM))
+      this.values.addEcho(stream.text, echo);
   }
 
   private cutStream(stream: Stream): void {
@@ -124,7 +114,7 @@ export class ContentMasker implements Masker {
     const isAppended = this.appShapes.has(stream);
     stream.seqs.forEach((seq, index) => {
       const piece = stream.piece(index, masked);
-      if (isAppended) this.appended.set(`${seq} ${stream.piece(index)}` + stream.path, piece);
+      if (isAppended) this.appended.set(pieceKey(seq, stream.path, stream.piece(index)), piece);
       else this.deltas[seq] = piece;
     });
   }
@@ -133,9 +123,4 @@ export class ContentMasker implements Masker {
 const appShape = ({ source }: RawRecord) =>
   sourceKind(source) === "engine" ? ENGINE_STATE : AGENT_STATE;
 
-function eventShape(event: Json): Shape {
-  if (!isJsonObject(event)) return Array.isArray(event) ? APP_EVENT : "opaque";
-  const { type } = event;
-  if (typeof type !== "string" || !PROTOCOL_TYPE.test(type)) return APP_EVENT;
-  return /^text/i.test(type) ? TEXT_EVENT : EVENT;
-}
+const pieceKey = (seq: number, path: string, piece: string) => `${seq} ${path} ${piece}`;

@@ -1,4 +1,4 @@
-import { pointerKeys } from "../../../protocol/json.ts";
+import { maskStep } from "../pointer-step.ts";
 import { Substitutes } from "../substitutes.ts";
 import { isFieldName } from "./shapes.ts";
 import { KEY_STYLE, NumberStandIns } from "./stand-ins.ts";
@@ -6,16 +6,7 @@ import { KEY_STYLE, NumberStandIns } from "./stand-ins.ts";
 const INDEX = /^(?:0|[1-9]\d{0,14})$/;
 
 /** Keys that a client treats specially, and the marks that the bridge puts on odd values. */
-const SPECIAL = new Set([
-  "",
-  "-",
-  "length",
-  "prototype",
-  "[Map]",
-  "[Set]",
-  "@ag-ui/client",
-  "authoritativeActivityTypes",
-]);
+const SPECIAL = new Set(["", "-", "length", "prototype", "[Map]", "[Set]"]);
 
 /** Renames the keys of data, and the steps of pointers into it, by one injective map. */
 export class Keys {
@@ -31,6 +22,7 @@ export class Keys {
       }
     },
   });
+  private readonly pointedNumbers = new Set<string>();
   private readonly numbers = new NumberStandIns();
 
   get count(): number {
@@ -38,9 +30,9 @@ export class Keys {
   }
 
   of(key: string): string {
+    if (this.pointedNumbers.has(key)) return this.number(key);
     let renamed = this.renamed.get(key);
     if (renamed !== undefined) return renamed;
-    if (INDEX.test(key)) return this.number(key);
     if (stays(key)) return key;
     // Part by part, so that a path which forgot to escape a slash still nearly matches its key.
     renamed = key.includes("/")
@@ -55,10 +47,8 @@ export class Keys {
 
   /** One step of a pointer, as it is written there. */
   step(step: string): string {
-    if (!step.includes("~")) return this.of(step);
-    const renamed = this.of(pointerKeys(`/${step}`)[0]!);
-    let at = 0;
-    return step.replace(/~[01]|[^]/g, (char) => (char.length > 1 ? (at++, char) : renamed[at++]!));
+    if (INDEX.test(step)) this.pointedNumbers.add(step);
+    return maskStep(step, (key) => this.of(key));
   }
 
   /** A pointer does not say whether a number is an index, so any that could be one stays. */

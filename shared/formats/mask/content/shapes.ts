@@ -1,10 +1,12 @@
 /**
  * What may stay of a value, by where it stands.
  * - `name`: an id or a name from the app's code stays, if it looks like one
+ * - `word`: one of the protocol's own words stays, or a media type
  * - `number`: a number stays
  * - `data`: nothing stays, but values that were equal are equal afterwards, and no others
  * - `arguments`: the same for a tool call's arguments, which parse afterwards if they did before
  * - `opaque`: nothing stays, not even which values were equal
+ * - `frames`: raw SSE, of which only the carriage returns stay
  * - `pointer`: a JSON Pointer into data
  * - `delta`: a piece of a streamed string, or a patch
  *
@@ -13,10 +15,12 @@
  */
 export type Shape =
   | "name"
+  | "word"
   | "number"
   | "data"
   | "arguments"
   | "opaque"
+  | "frames"
   | "pointer"
   | "delta"
   | Fields;
@@ -28,35 +32,42 @@ export interface Fields {
 
 const FIELD_NAMES = new Set<string>();
 
-/** Misspelt fields stay as they are, since the misspelling is the fault to show. */
-const snakeCase = (name: string) =>
-  name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+/** A misspelt field is read as the proper one and stays, since the misspelling is the fault to show. */
+const plainName = (key: string) => (key.length > 40 ? "" : key.replace(/[_-]/g, "").toLowerCase());
 
 function object(others: Fields["others"], shapes: Record<string, Shape>): Fields {
   const fields = new Map<string, Shape>();
   for (const [names, shape] of Object.entries(shapes)) {
-    for (const name of names.split(" ")) {
-      for (const form of [name, snakeCase(name), name[0]!.toUpperCase() + name.slice(1)]) {
-        fields.set(form, shape);
-        FIELD_NAMES.add(form);
-      }
+    for (const name of names.split(" ").flatMap((proper) => [proper, plainName(proper)])) {
+      fields.set(name, shape);
+      FIELD_NAMES.add(name);
     }
   }
   return { fields, others };
 }
 
-const source = object("data", { "type mimeType": "name", value: "data" });
+export const isFieldName = (key: string) => FIELD_NAMES.has(key) || FIELD_NAMES.has(plainName(key));
+
+export function fieldShape({ fields, others }: Fields, key: string): Shape {
+  return fields.get(key) ?? fields.get(plainName(key)) ?? others;
+}
+
+const metadata = object("data", {
+  "@ag-ui/client": object("data", { authoritativeActivityTypes: "name" }),
+});
+
+const source = object("data", { "type mimeType": "word", "value provider": "data" });
 export const PART = object("data", {
-  "type mimeType": "name",
+  "type mimeType": "word",
   source,
   "id text data url filename metadata": "data",
 });
 
 const toolCall = object("data", {
-  "id type name toolCallId toolName status": "name",
+  "id type": "name",
   function: object("data", { name: "name", arguments: "arguments" }),
-  "arguments args": "arguments",
-  "result encryptedValue metadata": "data",
+  encryptedValue: "data",
+  metadata,
 });
 
 /** An activity's content is an object of data; other messages have text or a list of parts. */
@@ -66,7 +77,8 @@ const message = object("data", {
   "id role toolCallId activityType subagentRunId": "name",
   toolCalls: toolCall,
   content: CONTENT,
-  "name error encryptedValue metadata": "data",
+  "name error encryptedValue": "data",
+  metadata,
 });
 
 export const PATCH = object("opaque", { op: "name", "path from": "pointer", value: "data" });
@@ -95,44 +107,65 @@ const usage = object("opaque", {
     "number",
 });
 
-const eventFields = {
-  "type threadId runId parentRunId protocolVersion messageId parentMessageId role": "name",
-  "toolCallId toolCallName toolName parentToolCallId stepName activityType subtype entityId":
-    "name",
-  "subagentRunId parentSubagentRunId code source name": "name",
-  timestamp: "number",
-  delta: "delta",
-  patch: PATCH,
-  messages: message,
-  content: CONTENT,
-  "snapshot encryptedValue result metadata": "data",
-  "rawEvent event value message description title replace": "opaque",
-  input,
-  outcome,
-  usage,
-} as const;
-
 const envelope = object("opaque", { "id runId threadId": "name", timestamp: "number" });
-const flat = object("opaque", eventFields);
 
-/** An event of the protocol, in either dialect. */
-export const EVENT = object("opaque", { ...eventFields, payload: flat, meta: envelope });
-
-/** A text message's `name` is its author's. */
-export const TEXT_EVENT = object("opaque", {
-  ...eventFields,
-  name: "data",
-  payload: object("opaque", { ...eventFields, name: "data" }),
-  meta: envelope,
-});
-
-/** An event of the app's own, whose fields may mean anything. */
-export const APP_EVENT = object("opaque", {
+const anyEvent: Record<string, Shape> = {
   "type threadId runId messageId toolCallId subagentRunId": "name",
   timestamp: "number",
   meta: envelope,
   "payload rawEvent": "opaque",
-});
+};
+
+/** An event of the app's own, whose fields may mean anything. */
+const APP_EVENT = object("opaque", anyEvent);
+
+/** The same fields stand in the event itself or, in the envelope dialect, in its payload. */
+function event(own: Record<string, Shape>): Fields {
+  const fields = { ...anyEvent, metadata, ...own };
+  return object("opaque", { ...fields, payload: object("opaque", fields) });
+}
+
+/** By the first word of their types. */
+const EVENTS = new Map<string, Fields>(
+  Object.entries({
+    RUN: event({
+      "parentRunId protocolVersion code": "name",
+      input,
+      outcome,
+      usage,
+      "result message": "opaque",
+    }),
+    STEP: event({ stepName: "name" }),
+    // A text message's name is its author's.
+    TEXT: event({ role: "name", name: "data", delta: "delta" }),
+    TOOL: event({
+      "toolCallName toolName parentMessageId role": "name",
+      delta: "delta",
+      content: CONTENT,
+      result: "data",
+    }),
+    STATE: event({ snapshot: "data", delta: "delta" }),
+    MESSAGES: event({ messages: message }),
+    ACTIVITY: event({ activityType: "name", content: "data", patch: PATCH, replace: "opaque" }),
+    REASONING: event({ "role subtype entityId": "name", delta: "delta", encryptedValue: "data" }),
+    THINKING: event({ delta: "delta", title: "opaque" }),
+    SUBAGENT: event({
+      "name parentSubagentRunId parentToolCallId parentMessageId code": "name",
+      outcome,
+      "description result message": "opaque",
+    }),
+    RAW: event({ source: "name", event: "opaque" }),
+    CUSTOM: event({ name: "name", value: "opaque" }),
+  }),
+);
+
+const PROTOCOL_TYPE =
+  /^([A-Z]+)(?:$|_(?:START|FINISHED|ERROR|MESSAGE|CALL|RESULT|SNAPSHOT|DELTA|END|TEXT|ENCRYPTED))/;
+
+export function eventShape(type: unknown): Fields {
+  const family = typeof type === "string" ? PROTOCOL_TYPE.exec(type)?.[1] : undefined;
+  return EVENTS.get(family!) ?? APP_EVENT;
+}
 
 /** What an official agent holds, and what is known of an engine's state. */
 export const AGENT_STATE = object("data", { messages: message, state: "data" });
@@ -147,7 +180,7 @@ export const ENGINE_STATE = object("opaque", {
 
 export const RECORD_SHAPES = {
   request: input,
-  end: object("opaque", { reason: "name", status: "number", "message unread": "opaque" }),
+  end: object("opaque", { reason: "name", status: "number", message: "opaque", unread: "frames" }),
   call: object("opaque", {
     "phase target name": "name",
     "event start duration timeout": "number",
@@ -159,12 +192,12 @@ export const RECORD_SHAPES = {
   gap: object("opaque", { reason: "name", through: "number" }),
 };
 
-export const isFieldName = (key: string) => FIELD_NAMES.has(key);
-
 /** Words that the protocol gives a meaning. Masking one everywhere would break the session. */
 export const PROTOCOL_WORDS: ReadonlySet<string> = new Set([
   ...FIELD_NAMES,
-  ..."events user assistant system developer tool activity reasoning function".split(" "),
+  ..."events user assistant system developer tool binary file activity reasoning function".split(
+    " ",
+  ),
   ..."add remove replace move copy test append success interrupt cancelled resolved".split(" "),
   ..."idle streaming closed aborted http handler action syntax image audio video document".split(
     " ",

@@ -1,13 +1,17 @@
 import { pointerKeys } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
+import type { Echo } from "../streams/echoes.ts";
 import { Substitutes } from "../substitutes.ts";
 import { Keys } from "./keys.ts";
-import { CONTENT, isFieldName, PART, PATCH } from "./shapes.ts";
-import type { Fields, Shape } from "./shapes.ts";
+import { blankFrames } from "./event-text.ts";
+import { CONTENT, fieldShape, isFieldName, PART, PATCH, PROTOCOL_WORDS } from "./shapes.ts";
+import type { Shape } from "./shapes.ts";
 import { ARGUMENTS_STYLE, blank, blankNumber, NumberStandIns, TEXT_STYLE } from "./stand-ins.ts";
 
 /** What code calls things. A sentence, an address or a word in another script is no name. */
 const NAME = /^[\w.:/|#+=-]{0,128}$/;
+
+const MEDIA_TYPE = /^(?:image|audio|video|text|application)\/[\w.+-]{1,80}$/;
 
 /** Masks values by their shape. It collects them at first, and replaces them once settled. */
 export class Values {
@@ -25,10 +29,9 @@ export class Values {
 
   constructor(private readonly isSecret: (name: string) => boolean) {}
 
-  /** A text that is followed by itself. */
-  addDoubled(text: string): void {
-    this.texts.add(text);
-    this.texts.add(text + text, { from: 0, length: text.length });
+  addEcho(text: string, { start, from, length }: Echo): void {
+    this.texts.add(text.slice(0, start));
+    this.texts.add(text.slice(0, start + length), { from, length });
   }
 
   *settle(): Generator<void> {
@@ -50,7 +53,9 @@ export class Values {
     if (Array.isArray(value)) {
       this.longestArray = Math.max(this.longestArray, value.length);
       const itemShape = shape === CONTENT ? PART : shape;
-      return value.map((item) => this.mask(item, itemShape));
+      if (this.settled) return value.map((item) => this.mask(item, itemShape));
+      for (const item of value) this.mask(item, itemShape);
+      return value;
     }
     return this.object(value, shape === "delta" ? PATCH : shape === CONTENT ? "data" : shape);
   }
@@ -73,9 +78,10 @@ export class Values {
   }
 
   private object(value: JsonObject, shape: Shape): Json {
-    const masked: JsonObject = Object.create(null);
+    // Only an object with no prototype takes "__proto__" as data, but such objects are slow.
+    const masked: JsonObject = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
     const isProtocol = typeof shape !== "string";
-    const inner = shape === "data" || shape === "arguments" ? "data" : "opaque";
+    const inner = shape === "opaque" ? shape : "data";
     for (const key in value) {
       const name = isProtocol && isFieldName(key) ? key : this.keys.of(key);
       const item = this.mask(value[key]!, isProtocol ? fieldShape(shape, key) : inner);
@@ -86,7 +92,10 @@ export class Values {
 
   private string(text: string, shape: Shape): string {
     if (text === "" || (shape === "name" && this.isName(text))) return text;
+    if (shape === "word" && (PROTOCOL_WORDS.has(text) || MEDIA_TYPE.test(text))) return text;
+    if (shape === "frames") return blankFrames(text);
     if (shape === "pointer") return this.follow(text, "data").path;
+    if (shape === "delta" && !this.settled) return text;
     if (shape === "delta") return this.delta?.length === text.length ? this.delta : blank(text);
     const table = shape === "arguments" ? this.arguments : this.texts;
     const isOpaque = shape === "opaque" || (typeof shape === "object" && shape.others === "opaque");
@@ -110,5 +119,3 @@ export class Values {
     return isName;
   }
 }
-
-const fieldShape = ({ fields, others }: Fields, key: string) => fields.get(key) ?? others;

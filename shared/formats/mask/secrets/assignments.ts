@@ -10,7 +10,7 @@ const LINK =
   /(?:\\{0,7}["'`*\]]){0,3}(?:[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to )|( ))[ \t]{0,40}(?:\*\*|[bf](?=["']))?/y;
 const OPENING_QUOTE = /\\{0,7}["'`]/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) +/iy;
-const BARE_VALUE = /(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|\\(?![\\"'nrt]))+/y;
+const BARE_VALUE = /(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|\\(?![\\"'nrt])){1,100000}/y;
 const COOKIES = /[^\r\n"'`\\]+/y;
 const CLOSING_MARKS = ".,;:)]}*";
 

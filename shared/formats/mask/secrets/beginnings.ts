@@ -16,6 +16,8 @@ export class Beginnings {
   private readonly sortedByKey = new Map<string, string[]>();
   private readonly heads = new Heads();
   private sorted: string[] = [];
+  private exact = new Map<string, string>();
+  private sortedExact: string[] = [];
   private settled = false;
 
   add(key: string, text: string, masked: string): void {
@@ -25,24 +27,44 @@ export class Beginnings {
     this.byKey.set(key, (this.byKey.get(key) ?? new Set<string>()).add(text));
   }
 
+  /** Strings that the rules would misread if they saw them whole, with their masks. */
+  setExact(exact: Map<string, string>): void {
+    this.exact = exact;
+    this.sortedExact = [...exact.keys()].sort();
+  }
+
+  exactly(text: string): string | undefined {
+    return text.length < TELLING_CHARS
+      ? undefined
+      : beginningOf(text, this.sortedExact, this.exact);
+  }
+
   settle(): void {
     this.settled = true;
     this.sorted = [...this.masked.keys()].sort();
-    for (const text of this.sorted) this.heads.add(text);
+    for (const text of this.sorted) {
+      // In JSON it follows a quote, and may end after one character or two.
+      const [one, two] = [`"${text.slice(0, 1)}`, `"${text.slice(0, 2)}`];
+      const ends = ['",', '"}', '"]', '" ', '\\"'].map((end) => one + end);
+      for (const head of [`"${text.slice(0, 3)}`, `${two}"`, `${two}\\`, ...ends])
+        this.heads.add(head);
+      this.heads.allowForEscapes(text);
+    }
     for (const [key, texts] of this.byKey) this.sortedByKey.set(key, [...texts].sort());
   }
 
   mayOccurIn(json: string): boolean {
-    if (!this.settled) return false;
-    // The sieve sees neither a beginning shorter than a head, nor one that has an escape.
-    return /"[^"\\,:]{0,3}\\|[:[,]\s?"[^"]{1,3}"[,}\]]/.test(json) || this.heads.next(json) >= 0;
+    return this.settled && this.heads.mayOccurIn(json);
   }
 
   maskOf(key: string, text: string): string | undefined {
     const sorted = text.length >= TELLING_CHARS ? this.sorted : this.sortedByKey.get(key);
-    if (!sorted?.length) return undefined;
-    const match = longestMatch(sorted, text, 0);
-    if (match.length < text.length) return undefined;
-    return this.masked.get(match.text)!.slice(0, text.length);
+    return beginningOf(text, sorted ?? [], this.masked);
   }
+}
+
+function beginningOf(text: string, sorted: string[], masks: Map<string, string>) {
+  if (sorted.length === 0) return undefined;
+  const match = longestMatch(sorted, text, 0);
+  return match.length < text.length ? undefined : masks.get(match.text)!.slice(0, text.length);
 }

@@ -11,7 +11,12 @@ export const NAMED_VALUE = "named value";
 export class Overlay {
   private written = "";
 
-  constructor(private readonly text: string) {}
+  constructor(readonly text: string) {}
+
+  /** The end of the last replacement. */
+  get reach(): number {
+    return this.written.length;
+  }
 
   put(start: number, replacement: string): void {
     const { length } = this.written;

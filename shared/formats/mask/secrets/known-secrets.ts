@@ -33,6 +33,8 @@ const isPlainWords = (text: string) => /^[\p{L} ]+$/u.test(text.slice(0, 100));
 
 /** The secrets found in a session, and what each is replaced with. */
 export class KnownSecrets {
+  /** No more are added, and each has its mask. */
+  settled = false;
   private readonly rules = new Map<string, string>();
   private readonly distinctive = new Set<string>();
   private readonly texts = new Substitutes({ paint: stars });
@@ -52,7 +54,7 @@ export class KnownSecrets {
     // A short or common word is masked where it was named, and stays in the rest of the session.
     const shortest = isPlainWords(secret) ? (mayBeWord ? 16 : 6) : mayBeWord ? 6 : 4;
     if (secret.length < shortest || PROTOCOL_WORDS.has(secret)) return;
-    if (/^[A-Za-z_]{1,15}$/.test(secret) && secrecyOf(secret) && secret.length < 10) return;
+    if (/^[A-Za-z_]{1,9}$/.test(secret) && secrecyOf(secret)) return;
     this.distinctive.add(secret);
   }
 
@@ -66,10 +68,12 @@ export class KnownSecrets {
     for (const secret of this.distinctive) {
       this.texts.add(secret);
       this.heads.add(secret);
+      this.heads.allowForEscapes(secret);
     }
     this.sorted = [...this.distinctive].sort();
     yield* this.texts.settle();
     yield* this.numbers.settle();
+    this.settled = true;
   }
 
   /** A secret that was also seen while it was still growing counts once. */
@@ -95,7 +99,7 @@ export class KnownSecrets {
   }
 
   mayOccurIn(text: string): boolean {
-    return this.sorted.length > 0 && this.heads.next(text) >= 0;
+    return this.sorted.length > 0 && this.heads.mayOccurIn(text);
   }
 
   /** Each place where a known secret, or a telling start of one, stands in a text. */

@@ -16,7 +16,17 @@ export interface Branch {
   items: Node[];
 }
 
-export type Node = Leaf | Branch;
+/** A small object inside a large record, left to be read if it turns out to matter. */
+export interface Unread {
+  kind: "unread";
+  start: number;
+  end: number;
+}
+
+export type Node = Leaf | Branch | Unread;
+
+const UNREAD_CHARS = 4096;
+const UNREAD_DEPTH = 16;
 
 const SCALAR = /(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=[\s,\]}]|$)/y;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
@@ -34,6 +44,8 @@ export class LooseJson {
   constructor(
     private readonly text: string,
     from = 0,
+    /** Only for valid JSON. */
+    private readonly lazy = false,
   ) {
     this.at = from;
     this.root = this.value(0);
@@ -42,6 +54,11 @@ export class LooseJson {
   private value(depth: number): Node | undefined {
     const char = this.peek();
     if (char === '"') return this.string();
+    if (this.lazy && char === "{" && depth > 1 && depth < UNREAD_DEPTH) {
+      const start = this.at;
+      const end = endOfSmallObject(this.text, start);
+      if (end) return { kind: "unread", start, end: (this.at = end) };
+    }
     if ((char === "{" || char === "[") && depth <= MAX_DEPTH) return this.branch(char, depth);
     const start = (SCALAR.lastIndex = this.at);
     if (!SCALAR.test(this.text)) return void (this.stopped = true);
@@ -103,6 +120,18 @@ export class LooseJson {
   }
 }
 
+function endOfSmallObject(json: string, start: number): number | undefined {
+  for (let at = start, open = 0; at < start + UNREAD_CHARS; at++) {
+    const code = json.charCodeAt(at);
+    if (code === QUOTE) {
+      for (let inner; (inner = json.charCodeAt(++at)) !== QUOTE && at < start + UNREAD_CHARS;)
+        if (inner === BACKSLASH) at++;
+    } else if (code === 0x7b) open++;
+    else if (code === 0x7d && --open === 0) return at + 1;
+  }
+  return undefined;
+}
+
 function unescape(raw: string): string {
   const whole = tryParse(`"${raw}"`) as string | undefined;
   return whole ?? raw.replace(ESCAPE, (escape) => JSON.parse(`"${escape}"`));
@@ -133,7 +162,8 @@ export function* jsonIn(text: string): Generator<{ root: Node; start: number; en
     // Prose may begin with a quotation.
     const isQuotation = root?.kind === "string" && text.slice(end).trim() !== "";
     opening.lastIndex = isQuotation ? start + 1 : Math.max(end, start + 1);
-    if (root && !isQuotation) yield { root, start, end };
+    const isEmpty = !root || ("items" in root && root.items.length + root.keys.length === 0);
+    if (!isEmpty && !isQuotation) yield { root, start, end };
   }
 }
 

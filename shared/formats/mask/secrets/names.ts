@@ -68,7 +68,8 @@ export function secrecyWithin(outer: Secrecy, key: string): Secrecy {
   const own = secrecyOf(key);
   if (!outer || own === "always") return own;
   if (!own && DESCRIPTIVE.test(wordsOf(key.slice(-MAX_NAME_CHARS)))) return undefined;
-  return outer === "always" ? outer : (own ?? outer);
+  if (outer === "always" || key === "value") return outer;
+  return own ?? (outer === "code" ? undefined : "maybe");
 }
 
 const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|Key)(?: +|$)/i;

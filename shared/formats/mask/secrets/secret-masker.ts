@@ -4,7 +4,9 @@ import type { CallData, RawRecord } from "../../../protocol/records.ts";
 import type { SessionHeader } from "../../../protocol/session-header.ts";
 import { endsStep, Repeats } from "../masker.ts";
 import type { Masker } from "../masker.ts";
+import { echoesIn } from "../streams/echoes.ts";
 import { SessionStreams } from "../streams/session-streams.ts";
+import type { Stream } from "../streams/stream.ts";
 import { Beginnings } from "./beginnings.ts";
 import { CarriedStreams } from "./carried-streams.ts";
 import { combine } from "./find.ts";
@@ -37,33 +39,67 @@ export class SecretMasker implements Masker {
     }
     this.maskHeader(header);
     const guesses = carried.all.filter(({ seqs }) => seqs.length > 1);
-    for (const { text, path } of [...streams.all, ...guesses])
-      yield (scanner.text(text, path), 0.7);
+    const assembled = [...streams.all, ...guesses];
+    for (const stream of assembled) yield (this.scan(stream), 0.7);
     if (!this.known.any) return;
 
     for (const _ of this.known.settle()) yield 0.7;
-    scanner.masking = true;
-    for (const list of [streams.all, guesses]) {
-      for (const stream of list) yield (scanner.text(stream.text, stream.path), 0.7);
-    }
+
+    for (const stream of assembled) yield (this.scan(stream), 0.7);
     // Only now is it known which strings repeat a secret without its name.
     repeats = new Repeats();
+    scanner.startOver();
     for (const record of records()) {
       repeats.once(record, () => scanner.record(record));
       if (endsStep(record)) yield 0.7 + (0.3 * record.seq) / lastSeq;
     }
     this.beginnings.settle();
-    for (const list of [guesses, streams.all]) {
-      for (const stream of list) {
-        const masked = scanner.text(stream.text, stream.path);
-        if (masked !== stream.text) this.pieces.add(stream, masked, list === guesses);
-        yield 1;
-      }
+    scanner.startOver();
+    yield* this.maskPieces(assembled, new Set(guesses));
+  }
+
+  private *maskPieces(streams: Stream[], guesses: Set<Stream>): Generator<number> {
+    const exact = new Map<string, string>();
+    for (const stream of streams) {
+      const masked = this.scanTellings(stream);
+      if (masked !== undefined) exact.set(stream.text, masked);
     }
+    this.beginnings.setExact(exact);
+    for (const stream of streams) {
+      const masked = this.scanner.text(stream.text, stream.path);
+      if (masked !== stream.text) this.pieces.add(stream, masked, guesses.has(stream));
+      yield 1;
+    }
+  }
+
+  private scan(stream: Stream): void {
+    this.scanTellings(stream);
+    this.scanner.text(stream.text, stream.path);
+  }
+
+  /** Where a backend sent text again, a secret at the end of one telling would run into the next. */
+  private scanTellings(stream: Stream): string | undefined {
+    const { text, path } = stream;
+    const cuts = [0, ...echoesIn(stream).map(({ start }) => start)];
+    if (cuts.length === 1) return undefined;
+    const tellings = cuts.map((cut, index) => text.slice(cut, cuts[index + 1]));
+    const masked = tellings.map((telling) => this.scanner.text(telling, path)).join("");
+    return masked === text ? undefined : masked;
   }
 
   counts(): Record<string, number> {
     return this.known.counts();
+  }
+
+  /** Learns only from whole values, and only enough for `hides` and `maskHeader`. */
+  *skim(header: SessionHeader, records: Iterable<RawRecord>): Generator<number> {
+    const repeats = new Repeats<unknown>();
+    for (const record of records) {
+      repeats.once(record, () => this.scanner.record(record));
+      if (endsStep(record)) yield record.seq;
+    }
+    this.maskHeader(header);
+    for (const _ of this.known.settle());
   }
 
   /** Whether a whole string of the session holds a secret. */

@@ -38,11 +38,21 @@ const SLOTS = 1 << 20;
 /** A sieve of texts' first four characters, which finds where one of them may begin. */
 export class Heads {
   private readonly slots = new Uint8Array(SLOTS);
+  private mayBeEscaped = false;
 
   add(text: string): void {
     let slot = 0;
     for (let at = 0; at < HEAD_CHARS; at++) slot = roll(slot, text.charCodeAt(at));
     this.slots[slot] = 1;
+  }
+
+  /** An escape among a text's first characters would take it past the sieve. */
+  allowForEscapes(text: string): void {
+    this.mayBeEscaped ||= /[^ -~]|["\\/]/.test(text.slice(0, HEAD_CHARS));
+  }
+
+  mayOccurIn(json: string): boolean {
+    return this.next(json) >= 0 || (this.mayBeEscaped && json.includes("\\"));
   }
 
   /** The next such place from `from` on, or -1. */

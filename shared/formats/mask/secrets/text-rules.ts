@@ -1,7 +1,7 @@
 import { findAssignments } from "./assignments.ts";
 import type { Find } from "./find.ts";
 import { isPlaceholder, looksGenerated, NAME_HINT } from "./names.ts";
-import { findVendorKeys, VENDOR_HINT } from "./vendor-rules.ts";
+import { findVendorKeys, mayHoldVendorKey } from "./vendor-rules.ts";
 
 interface Rule {
   name: string;
@@ -32,7 +32,7 @@ const RULES: Rule[] = [
     hint: /PRIVATE KEY/,
     // Up to its END line, or as far as it goes if it is cut off.
     pattern:
-      /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*((?:[^-]|-(?!----)){16,20000}?(?=-----END)|[A-Za-z\d+/=\\\r\n]{16,})/g,
+      /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\{1,8}[nr]){0,40}((?:[^-]|-(?!----)){16,20000}?(?=-----END)|[A-Za-z\d+/=\\\r\n]{16,})/g,
     accepts: (body) => /[A-Za-z\d+/]{12}/.test(body),
   },
   {
@@ -54,7 +54,7 @@ const RULES: Rule[] = [
   },
   {
     name: "bearer token",
-    hint: /bearer/i,
+    hint: /[Bb]earer|BEARER/,
     pattern: word(String.raw`(?:[Bb]earer|BEARER)(?: +|%20)([\w.~+/=|:-]{5,}[\w+/=-])`),
     accepts: (token) => hasDigitOrBothCases(token) || looksGenerated(token),
   },
@@ -70,11 +70,11 @@ const RULES: Rule[] = [
     name: "URL credentials",
     hint: /:\\*\/\\*\/[^\s"/@:]{0,256}:[^\s"]{1,512}@|:\\*\/\\*\/[\w-]{16,256}@/,
     pattern:
-      /:\/\/(?:[^\s"'/:?#]{0,256}:(?!\d{1,5}[/?#])([^\s"]{1,512}?)(?=@[^\s"@/]{0,256}(?:[\s"/]|$))|([\w-]{16,256})(?=@))/g,
+      /:\/\/(?:[^\s"'/:?#[]{0,256}:(?!\d{1,5}[/?#])([^\s"]{1,512}?)(?=@[^\s"@/]{0,256}(?:[\s"/]|$))|([\w-]{16,256})(?=@))/g,
   },
   {
     name: "URL credentials",
-    hint: /[?&](?:key|sig|code|[\w-]{0,10}signature)=/i,
+    hint: /[?&][\w-]{3,19}=/,
     pattern: /[?&](?:key|sig|code|[\w-]{0,10}signature)=([\w%.~+/=-]{16,})/gi,
     accepts: hasDigitOrBothCases,
   },
@@ -94,14 +94,14 @@ const RULES: Rule[] = [
 /** Some encoders write ordinary characters as \u00XX, which hides any other hint. */
 const ESCAPED_ASCII = /\\u00[2-7]/;
 
-const SHAPE_HINT = new RegExp(RULES.map(({ hint }) => hint.source).join("|"), "i");
+const SHAPE_HINT = new RegExp(RULES.map(({ hint }) => hint.source).join("|"));
 
 /** Whether a text, or any JSON in it, could hold a secret. It rules out most records at once. */
 export function mayHoldSecret(text: string): boolean {
   return (
     NAME_HINT.test(text) ||
     SHAPE_HINT.test(text) ||
-    VENDOR_HINT.test(text) ||
+    mayHoldVendorKey(text) ||
     ESCAPED_ASCII.test(text)
   );
 }

@@ -5,9 +5,29 @@ import type { Find } from "./find.ts";
 /** These read whole files or obey comments, or report more than the secret; ours stand in. */
 const LEFT_OUT = /-(?:aws|gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 
-/** Every key that the rules know has a run like this. It is no UUID and no constant's name. */
-export const VENDOR_HINT =
-  /(?<![\w-])(?![A-Z_]+(?![\w-]))(?![\da-f-]+(?![\w-]))[\w-]{24}|SG\.\w|glc_|ops_ey|hooks\.slack/;
+const RUN_CHARS = 24;
+const SHORT_RUNS = /SG\.\w|glc_|ops_ey|hooks\.slack/;
+const UUID_OR_CONSTANT = /(?:[A-Z_]+|[\da-f-]+)(?![\w-])/y;
+const IN_RUN = Uint8Array.from(
+  { length: 128 },
+  (_, code) => +/[\w-]/.test(String.fromCharCode(code)),
+);
+
+/** Nearly every key that the rules know has a long run of word characters. */
+export function mayHoldVendorKey(text: string): boolean {
+  // Looking back from where a run would end skips most of any other text.
+  for (let start = 0; start + RUN_CHARS <= text.length;) {
+    let at = start + RUN_CHARS - 1;
+    while (at >= start && IN_RUN[text.charCodeAt(at) & 0x7f] && text.charCodeAt(at) < 0x80) at--;
+    if (at >= start) start = at + 1;
+    else {
+      UUID_OR_CONSTANT.lastIndex = start;
+      if (!UUID_OR_CONSTANT.test(text)) return true;
+      start = UUID_OR_CONSTANT.lastIndex;
+    }
+  }
+  return SHORT_RUNS.test(text);
+}
 
 const WORD = /[\w+/=.:-]{20,}/g;
 
@@ -42,9 +62,9 @@ function findInWord(word: string): Find[] {
 
 /** Keys in the formats that secretlint knows. */
 export function findVendorKeys(text: string, finds: Find[]): void {
-  if (!VENDOR_HINT.test(text)) return;
+  if (!mayHoldVendorKey(text)) return;
   for (const { 0: word, index } of text.matchAll(WORD)) {
-    if (word.length > MAX_WORD_CHARS || !VENDOR_HINT.test(word)) continue;
+    if (word.length > MAX_WORD_CHARS || !mayHoldVendorKey(word)) continue;
     // In escaped text, the n of \n is no part of the word.
     const skip = text[index - 1] === "\\" ? 1 : 0;
     for (const { start, end, rule } of findInWord(word.slice(skip))) {

@@ -46,6 +46,7 @@ export class EventStreams {
   }
 
   private fields(seq: number, type: string, fields: JsonObject): void {
+    if (type === "RUN_STARTED") this.startRun();
     if (type === "MESSAGES_SNAPSHOT") this.messages(fields.messages, true);
     if (isJsonObject(fields.input)) this.messages(fields.input.messages, false);
     const { delta } = fields;
@@ -69,11 +70,12 @@ export class EventStreams {
 
     let sent = lane.sent.get(id);
     let holding = held.get(id);
+    const opens = !sent;
     if (!sent) {
       lane.sent.set(id, (sent = this.open(lane.path, "")));
       this.sentStreams.add(sent);
     }
-    sent.push(seq, delta);
+    sent.push(seq, delta, opens);
     if (holding === sent) return;
     const before = typeof holding === "object" ? holding.text : (holding ?? "");
     if (before.length + delta.length === sent.text.length && before + delta === sent.text) {
@@ -82,7 +84,12 @@ export class EventStreams {
     if (typeof holding !== "object" || this.sentStreams.has(holding)) {
       held.set(id, (holding = this.open(lane.path, before)));
     }
-    holding.push(seq, delta);
+    holding.push(seq, delta, opens);
+  }
+
+  private startRun(): void {
+    this.lanes.clear();
+    this.lanesByType.clear();
   }
 
   private messages(messages: Json | undefined, replace: boolean): void {

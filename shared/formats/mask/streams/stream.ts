@@ -3,6 +3,8 @@ export class Stream {
   /** Each piece's record, and where it starts in the text. */
   readonly seqs: number[] = [];
   readonly starts: number[] = [];
+  /** The pieces that came first after a start event. */
+  readonly openings: number[] = [];
 
   constructor(
     /** Where the string belongs, as a JSON Pointer. */
@@ -11,7 +13,8 @@ export class Stream {
     public text = "",
   ) {}
 
-  push(seq: number, piece: string): void {
+  push(seq: number, piece: string, opens = false): void {
+    if (opens) this.openings.push(this.seqs.length);
     this.seqs.push(seq);
     this.starts.push(this.text.length);
     this.text += piece;

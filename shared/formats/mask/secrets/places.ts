@@ -1,0 +1,86 @@
+import { pointerKeys } from "../../../protocol/json.ts";
+import { memberOf } from "./loose-json.ts";
+import type { Branch } from "./loose-json.ts";
+import { secrecyOf, secrecyWithin } from "./names.ts";
+import type { Secrecy } from "./names.ts";
+
+/** Where a value stands, and what that says about it. */
+export interface Place {
+  parent: Place | undefined;
+  /** Its key or index. */
+  step: string;
+  /** The nearest key: an item stands under its array's. */
+  key: string;
+  secrecy: Secrecy;
+  /** Inside a field that the protocol passes on unread, where copies of deltas can be. */
+  carried: boolean;
+  /** How many strings this JSON is inside of. */
+  quoting: number;
+}
+
+const CARRIER = /^(?:rawEvent|raw_event|event|value|data|args|payload|text|unread)$/;
+const PAIR_NAME = /^(?:name|key|header|description|label|id|type|field)$/i;
+
+export const isIndex = (step: string) => /^(?:\d+|-)$/.test(step);
+
+export function topPlace(carried: boolean, quoting = 0): Place {
+  return { parent: undefined, step: "", key: "", secrecy: undefined, carried, quoting };
+}
+
+export function fieldPlace(parent: Place, key: string): Place {
+  const carried = parent.carried || (!parent.parent && CARRIER.test(key));
+  const secrecy = secrecyWithin(parent.secrecy, key);
+  return { parent, step: key, key, secrecy, carried, quoting: parent.quoting };
+}
+
+export function itemPlace(parent: Place, step: string): Place {
+  const { key, secrecy, carried, quoting } = parent;
+  return { parent, step, key, secrecy, carried, quoting };
+}
+
+/** In `[["Authorization", …]]`, a flat list of headers or `["--password", …]`, an item names the next. */
+export function namesNextItem({ items }: Branch, place: Place, index: number): Secrecy {
+  const item = items[index];
+  if (item?.kind !== "string") return undefined;
+  const secrecy = secrecyOf(item.text);
+  if (!secrecy || item.text.startsWith("--")) return secrecy;
+  if (items.length === 2 && isIndex(place.step)) return index === 0 ? secrecy : undefined;
+  return /^raw_?headers$/i.test(place.key) && index % 2 === 0 ? secrecy : undefined;
+}
+
+/** Beside a probability, `token` is a model's. */
+export const holdsModelToken = (object: Branch) => memberOf(object, "logprob") !== undefined;
+
+/** Objects such as `{ name: "Authorization", value }`, where a sibling names the value. */
+export class Pairs {
+  /** Where such values stood, as in `context/0`. A patch names only the place. */
+  private readonly seen = new Map<string, Secrecy>();
+
+  get any(): boolean {
+    return this.seen.size > 0;
+  }
+
+  valuePlace({ keys, items }: Branch, object: Place): Place {
+    const place = fieldPlace(object, "value");
+    items.forEach((item, index) => {
+      if (item.kind !== "string" || !PAIR_NAME.test(keys[index]!.text)) return;
+      const secrecy = secrecyOf(item.text);
+      if (!secrecy || place.secrecy === "always") return;
+      // A CUSTOM event named "token" is how many backends stream.
+      place.secrecy = secrecy === "token" ? "maybe" : secrecy;
+      if (object.parent) this.seen.set(`${object.key}/${object.step}`, place.secrecy);
+    });
+    return place;
+  }
+
+  /** The place that a JSON Pointer names. */
+  pointedPlace(pointer: string, quoting = 0): Place {
+    let place = topPlace(true, quoting);
+    for (const key of pointerKeys(pointer)) {
+      place = isIndex(key) ? itemPlace(place, key) : fieldPlace(place, key);
+    }
+    const { parent, step } = place;
+    if (step === "value") place.secrecy ??= this.seen.get(`${parent!.key}/${parent!.step}`);
+    return place;
+  }
+}

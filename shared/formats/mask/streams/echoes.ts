@@ -1,0 +1,45 @@
+import { beginsWith } from "../substitutes.ts";
+import type { Stream } from "./stream.ts";
+
+/** A piece, at `start`, that begins with the `length` characters at `from`. */
+export interface Echo {
+  start: number;
+  from: number;
+  length: number;
+}
+
+/** Shorter or duller text repeats by chance. */
+const isTelling = (text: string) => text.length >= 6 && new Set(text.slice(0, 200)).size > 3;
+
+/**
+ * A faulty backend sends the whole message again as its last delta, or all text so far in each.
+ * That has to show after masking too.
+ */
+export function echoesIn(stream: Stream): Echo[] {
+  const { starts, text, openings } = stream;
+  const echoes: Echo[] = [];
+  openings.forEach((first, opening) => {
+    const end = openings[opening + 1] ?? starts.length;
+    let index = first + 1;
+    const growing: Echo[] = [];
+    for (; index < end && beginsWith(stream.piece(index), stream.piece(index - 1)); index++) {
+      const from = starts[index - 1]!;
+      growing.push({ start: starts[index]!, from, length: starts[index]! - from });
+    }
+    if (growing.length >= 2 && isTelling(stream.piece(index - 1))) {
+      for (const echo of growing) echoes.push(echo);
+    } else index = first + 1;
+
+    const from = starts[first]!;
+    for (; index < end; index++) {
+      const start = starts[index]!;
+      const length = start - from;
+      if ((starts[index + 1] ?? text.length) - start < length) continue;
+      const piece = stream.piece(index);
+      if (isTelling(piece) && length >= 6 && beginsWith(piece, text.slice(from, start))) {
+        echoes.push({ start, from, length });
+      }
+    }
+  });
+  return echoes;
+}
