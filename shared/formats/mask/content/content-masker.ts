@@ -111,11 +111,12 @@ export class ContentMasker implements Masker {
 
   private cutStream(stream: Stream): void {
     const masked = this.values.mask(stream.text, this.shapeOf(stream)) as string;
-    const isAppended = this.appShapes.has(stream);
+
     stream.seqs.forEach((seq, index) => {
       const piece = stream.piece(index, masked);
-      if (isAppended) this.appended.set(pieceKey(seq, stream.path, stream.piece(index)), piece);
-      else this.deltas[seq] = piece;
+      const path = stream.appendedAt[index];
+      if (path === undefined) this.deltas[seq] = piece;
+      else this.appended.set(pieceKey(seq, path, stream.piece(index)), piece);
     });
   }
 }

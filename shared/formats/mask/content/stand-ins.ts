@@ -97,7 +97,7 @@ export class NumberStandIns {
   }
 
   private next(written: string): number {
-    const [mantissa = "", exponent] = written.split("e");
+    const [mantissa = "", exponent] = written.replace("e+308", "e+307").split("e");
     const pattern = mantissa.replace(/\d/g, DIGIT) + (exponent ? `e${exponent}` : "");
     // A double tells apart 15 digits; any further ones stay sevens.
     const digits = Math.min(mantissa.replace(/\D/g, "").length, 12);

@@ -1,6 +1,6 @@
 import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
-import { looksGenerated, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
+import { isPlaceholder, looksGenerated, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
 import type { Secrecy } from "./names.ts";
 
 const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,24}`, "gi");
@@ -12,7 +12,8 @@ const OPENING_QUOTE = /\\{0,7}["'`]/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) +/iy;
 const BARE_VALUE = /(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|\\(?![\\"'nrt])){1,100000}/y;
 const COOKIES = /[^\r\n"'`\\]+/y;
-const CLOSING_MARKS = ".,;:)]}*";
+/** What closes the sentence, bracket or emphasis around a value. */
+const CLOSING_MARKS = /(?:[.,;:)\]}]|\*\*)+$/;
 
 /** `os.environ[…]`, `getToken()`, `config.apiKey`, `$(cat file)`: code that fetches a secret. */
 const CODE = /^(?:[A-Za-z_.]{1,80}[([]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|\$[({]|[{[(/])/;
@@ -73,9 +74,11 @@ function quotedAt(text: string, from: number): [number, number] | undefined {
 }
 
 function bareAt(text: string, start: number, isCookie: boolean): [number, number] {
-  let end = matchEnd(isCookie ? COOKIES : BARE_VALUE, text, matchEnd(SCHEME, text, start));
-  while (end > start && CLOSING_MARKS.includes(text[end - 1]!)) end--;
-  return [start, end];
+  const from = matchEnd(SCHEME, text, start);
+  const end = matchEnd(isCookie ? COOKIES : BARE_VALUE, text, from);
+  if (isPlaceholder(text.slice(from, end))) return [start, start];
+  const marks = CLOSING_MARKS.exec(text.slice(Math.max(from, end - 8), end))?.[0] ?? "";
+  return [start, end - marks.length];
 }
 
 /** A plain word counts only when it stands `alone`, and not as the start of a sentence. */

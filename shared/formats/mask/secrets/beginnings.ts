@@ -1,3 +1,4 @@
+import type { Place } from "./places.ts";
 import { Heads, longestMatch } from "./sorted-texts.ts";
 
 /** A beginning this long is taken for one wherever it stands; a shorter one only under its key. */
@@ -20,10 +21,11 @@ export class Beginnings {
   private sortedExact: string[] = [];
   private settled = false;
 
-  add(key: string, text: string, masked: string): void {
+  add(place: Place, text: string, masked: string): void {
     if (this.settled) return;
     if (!this.masked.has(text)) this.masked.set(text, masked);
-    if (IDENTIFYING_KEY.test(key)) return;
+    if (IDENTIFYING_KEY.test(place.key)) return;
+    const key = keyOf(place);
     this.byKey.set(key, (this.byKey.get(key) ?? new Set<string>()).add(text));
   }
 
@@ -57,11 +59,13 @@ export class Beginnings {
     return this.settled && this.heads.mayOccurIn(json);
   }
 
-  maskOf(key: string, text: string): string | undefined {
-    const sorted = text.length >= TELLING_CHARS ? this.sorted : this.sortedByKey.get(key);
+  maskOf(place: Place, text: string): string | undefined {
+    const sorted = text.length >= TELLING_CHARS ? this.sorted : this.sortedByKey.get(keyOf(place));
     return beginningOf(text, sorted ?? [], this.masked);
   }
 }
+
+const keyOf = ({ key, secrecy }: Place) => (secrecy ? `${secrecy}\n${key}` : key);
 
 function beginningOf(text: string, sorted: string[], masks: Map<string, string>) {
   if (sorted.length === 0) return undefined;

@@ -72,7 +72,7 @@ export function secrecyWithin(outer: Secrecy, key: string): Secrecy {
   return own ?? (outer === "code" ? undefined : "maybe");
 }
 
-const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|Key)(?: +|$)/i;
+const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|Key)(?: {1,8}(?=\S*$|\w+=)|$)/i;
 const PLACEHOLDER =
   /^(?:[*•x.]+|\[[\w ]+\]|<[\w -]+>|\$?\{\{?[\w .]+\}\}?|\$[A-Z_]+|%\w+%|your[_ -][a-z_ -]+|YOUR_[A-Z_]+|[Nn]one|null|undefined|true|false|string|include|omit|same-origin|[Rr]equired|REDACTED)$/;
 /** A form's label or complaint, such as "Password is too short". */

@@ -31,17 +31,16 @@ export class MaskedPieces {
 
   /** `isCopy`: the stream is a guess, made of values that are also masked on their own. */
   add(stream: Stream, masked: string, isCopy: boolean): void {
-    const { seqs, path } = stream;
-    const isAppended = path.startsWith("/") || path === "";
+    const { seqs, appendedAt } = stream;
     seqs.forEach((seq, index) => {
       const piece = stream.piece(index);
       const maskedPiece = stream.piece(index, masked);
       if (maskedPiece === piece) return;
       if (isCopy) return void this.open(seq).copies.set(piece, maskedPiece);
       const { own } = this.open(seq);
-      const key = `${isAppended ? path : ""}\n${piece}`;
+      const key = `${appendedAt[index] ?? ""}\n${piece}`;
       own.set(key, combine(piece, maskedPiece, own.get(key)));
-      if (isAppended) return;
+      if (appendedAt.length > 0) return;
       const from = Math.max((seqs[index - 1] ?? 0) + 1, seq - COPY_DISTANCE);
       const to = Math.min((seqs[index + 1] ?? Infinity) - 1, seq + COPY_DISTANCE);
       for (let near = Math.min(from, seq); near <= Math.max(to, seq); near++) {

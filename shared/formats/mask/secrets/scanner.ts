@@ -158,8 +158,8 @@ export class Scanner {
     const named = this.plain.named(text, place);
     if (!this.known.settled) return text;
     const masked = named ?? inner;
-    if (masked !== text) this.beginnings.add(place.key, text, masked);
-    return named ?? combine(text, this.beginnings.maskOf(place.key, text), masked);
+    if (masked !== text) this.beginnings.add(place, text, masked);
+    return named ?? combine(text, this.beginnings.maskOf(place, text), masked);
   }
 
   /** Text that is JSON, holds some, or holds none. */

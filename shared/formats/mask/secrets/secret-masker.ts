@@ -7,6 +7,7 @@ import type { Masker } from "../masker.ts";
 import { echoesIn } from "../streams/echoes.ts";
 import { SessionStreams } from "../streams/session-streams.ts";
 import type { Stream } from "../streams/stream.ts";
+import { beginsWith } from "../substitutes.ts";
 import { Beginnings } from "./beginnings.ts";
 import { CarriedStreams } from "./carried-streams.ts";
 import { combine } from "./find.ts";
@@ -83,7 +84,14 @@ export class SecretMasker implements Masker {
     const cuts = [0, ...echoesIn(stream).map(({ start }) => start)];
     if (cuts.length === 1) return undefined;
     const tellings = cuts.map((cut, index) => text.slice(cut, cuts[index + 1]));
-    const masked = tellings.map((telling) => this.scanner.text(telling, path)).join("");
+    const masks: string[] = [];
+    for (let index = tellings.length; index-- > 0;) {
+      const telling = tellings[index]!;
+      masks[index] = beginsWith(tellings[index + 1] ?? "", telling)
+        ? masks[index + 1]!.slice(0, telling.length)
+        : this.scanner.text(telling, path);
+    }
+    const masked = masks.join("");
     return masked === text ? undefined : masked;
   }
 

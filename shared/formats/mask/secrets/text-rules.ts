@@ -38,7 +38,9 @@ const RULES: Rule[] = [
   {
     name: "JWT",
     hint: /eyJ/,
-    pattern: word(String.raw`(eyJ[\w-]{8,2000}\.(?:[\w-]{2,}|(?=\.))[\w.-]*(?<!\.))`),
+    pattern: word(
+      String.raw`((?:(?<![\w-])eyJ[\w-]{8,}|eyJ[\w-]{8,120})\.(?:[\w-]{2,}|(?=\.))[\w.-]*(?<!\.))`,
+    ),
   },
   {
     name: "API key",

@@ -28,6 +28,7 @@ export class AppStreams {
         const stream = old instanceof Stream ? old : this.streamFrom(old, op.path);
         if (typeof old === "string") write(parent as Container, key, stream);
         stream.push(seq, op.value);
+        stream.appendedAt.push(op.path);
       } else if (Array.isArray(parent)) {
         const index = key === "-" ? parent.length : Number(key);
         if (op.op === "remove") parent.splice(index, 1);

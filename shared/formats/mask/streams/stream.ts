@@ -3,11 +3,13 @@ export class Stream {
   /** Each piece's record, and where it starts in the text. */
   readonly seqs: number[] = [];
   readonly starts: number[] = [];
+  /** The path that each `append` named. It changes as items shift. */
+  readonly appendedAt: string[] = [];
   /** The pieces that came first after a start event. */
   readonly openings: number[] = [];
 
   constructor(
-    /** Where the string belongs, as a JSON Pointer. */
+    /** Where the string belongs: a JSON Pointer, or a key. */
     readonly path: string,
     /** What the pieces are added to. */
     public text = "",
@@ -26,6 +28,6 @@ export class Stream {
   }
 }
 
-/** The paths of what events stream. No path in an app's state looks like them. */
+/** The paths of what events stream. */
 export const TEXT = "content";
 export const ARGUMENTS = "arguments";

@@ -1,0 +1,133 @@
+import { createHash } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { stateSnapshot } from "../../../../test-support/events.ts";
+import { masked } from "../test-support/masking.ts";
+import { noise, password, planted } from "../test-support/secrets.ts";
+
+const inState = async (value: unknown) =>
+  (await masked([stateSnapshot(value)], "secrets"))[0].snapshot;
+const stars = (secret: string) => secret.replace(/[^\n/]/g, "*");
+
+describe("by its shape", () => {
+  test.each(Object.entries(planted))(
+    "%s is masked, and nothing around it",
+    async (_, { secret, text }) => {
+      const result = await inState(`Use ${text} today`);
+      expect(result).toBe(`Use ${text.replace(secret, stars(secret))} today`);
+    },
+  );
+
+  test.each([
+    ["PASSWORD=", "swordfish", ""],
+    ["**Password:** ", "swordfish", "\nNext"],
+    ['password = "', "two words", '"'],
+    ["<password>", "swordfish", "</password>"],
+    ["Your API key: ", noise(20), ", keep it safe"],
+    ["Server=db;Password=", "a&b!c", ";Database=x"],
+    ["redis://:", "p@ss", "@cache:6379"],
+    ["https://", noise(30), "@github.com/a/b"],
+    ["curl -u ann:", "swordfish", " https://x.test"],
+    ['failed: body="{\\"token\\":\\"', noise(20), '\\"}"'],
+    ['{"password": ', "hunter2", "}"],
+    ["the PIN is ", "4821", "."],
+  ])("%s…", async (before, secret, after) => {
+    expect(await inState(before + secret + after)).toBe(before + stars(secret) + after);
+  });
+
+  test("a private key that is cut off is masked as far as it goes", async () => {
+    const { text, secret } = planted["a private key"];
+    const start = text.indexOf(secret);
+    expect(await inState(text.slice(0, start + 30))).toBe(text.slice(0, start) + "*".repeat(30));
+  });
+});
+
+describe("by its name", () => {
+  test.each([
+    "password",
+    "newPassword",
+    "password_confirmation",
+    "PGPASSWORD",
+    "token",
+    "refresh_token",
+    "X-API-Key",
+    "apikey",
+    "OPENAI_API_KEY",
+    "secretAccessKey",
+    "client_secret",
+    "privateKey",
+  ])("%s", async (name) => {
+    expect(await inState({ [name]: "open sesame" })).toEqual({ [name]: "***********" });
+  });
+
+  test("pairs, lists of headers and the fields of a secret's object", async () => {
+    const secret = (seed: number) => password(seed * 10);
+    const result = await inState({
+      context: [{ description: "API key for the weather service", value: secret(1) }],
+      headers: [
+        ["Authorization", `Token ${secret(2)}`],
+        ["Accept", "text/html"],
+      ],
+      rawHeaders: ["Host", "x.test", "X-Auth-Token", secret(3)],
+      credentials: { username: "ann", github: secret(4) },
+      argv: ["--password", secret(5)],
+    });
+    expect(JSON.stringify(result).match(/\*{11}./g)).toHaveLength(5);
+    expect(JSON.stringify(result)).toMatch(/"Token \*.*text\/html.*x\.test.*"ann"/);
+  });
+
+  test("a number stays a number", async () => {
+    expect(await inState({ pin: 4821, password: 482135 })).toEqual({ pin: 9999, password: 999999 });
+  });
+
+  test("escapes of any encoder are seen through, and stay valid", async () => {
+    const result = await inState(String.raw`{\u0022a\u0022:1} {"pass\u0077ord":"caf\u00e9\/\"1"}`);
+    expect(JSON.parse(result.split(" ")[1])).toEqual({ password: '****/"*' });
+  });
+});
+
+describe("ordinary text stays", () => {
+  test.each([
+    "Your password must be 8 characters long. Password: required.",
+    "The password is incorrect, and the token is expired. The secret is patience.",
+    "Passwords are case-sensitive; the token is base64-encoded and the secret is 256-bit.",
+    "Send a Bearer token in the Authorization header. Basic usage is simple.",
+    'password = input("Password: ")\napi_key = os.environ["OPENAI_API_KEY"]\nlogin(password=password)',
+    "const token = await getToken(); interface User { password: string; apiKey: config.apiKey }",
+    "OPENAI_API_KEY=<your-key> or Authorization: Bearer ${TOKEN} or postgres://user:${PASSWORD}@db",
+    "A risk-adjusted-return-on-capital-2 for task-management-for-everyone-2024, sk-folding-cube-spinner-2",
+    "http://localhost:3000/@vite/client and https://x.test/a?key=color&code=US and mailto:ann@x.test",
+    '{"label":"Password:","next":"Token:","max_tokens":4096}',
+    "550e8400-e29b-41d4-a716-446655440000 da39a3ee5e6b4b0d3255bfef95601890afd80709",
+  ])("%s", async (text) => {
+    expect(await inState(text)).toBe(text);
+  });
+
+  test("an image", async () => {
+    const bytes = Array.from({ length: 6000 }, (_, n) =>
+      createHash("sha256").update(`${n}`).digest(),
+    );
+    const image = `data:image/png;base64,${Buffer.concat(bytes).toString("base64")}`;
+    expect(await inState(image)).toBe(image);
+  });
+
+  test("counts, ids, schemas, labels and a model's tokens", async () => {
+    const state = {
+      usage: { inputTokens: 120, max_tokens: 4096, tokens: 512, token: 100, tokenCount: "512" },
+      toolCallId: `call_${noise(24)}`,
+      nextPageToken: noise(24),
+      key: "row-12345678",
+      author: "Ann",
+      cookie: "chocolate chip",
+      credentials: "include",
+      hasPassword: "yes",
+      labels: { password: "Password", token: "Token is missing" },
+      schema: {
+        properties: { password: { type: "string", description: "The user's own", minLength: 128 } },
+        required: ["password", "username"],
+      },
+      logprobs: [{ token: "Hello", logprob: -0.1 }],
+      stream: { name: "token", value: "Hello" },
+    };
+    expect(await inState(state)).toEqual(state);
+  });
+});

@@ -1,0 +1,160 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import {
+  entry,
+  request,
+  run,
+  stateDelta,
+  stateSnapshot,
+  text,
+  toolCall,
+} from "../../../../test-support/events.ts";
+import { runOfficialClient } from "../../../../test-support/official-client.ts";
+import { Session } from "../../../model/session.ts";
+import { parseRecord } from "../../../protocol/parse-record.ts";
+import { maskedCopy, maskSession } from "../mask-session.ts";
+import { carriers } from "../test-support/carriers.ts";
+import { checkedCopy, dataOf, masked, sessionOf, textOf } from "../test-support/masking.ts";
+import { anyCuts, anyPlanted, apiKey, cut, password } from "../test-support/secrets.ts";
+
+/** Secrets are written in capitals, so any that survives adds to this count. */
+const capitals = (data: unknown) => JSON.stringify(data).replace(/[^A-Z]/g, "").length;
+
+describe("no character of a secret survives in", () => {
+  test.each(Object.entries(carriers))("%s", async (_, carry) => {
+    const survives = fc.asyncProperty(
+      anyPlanted,
+      anyCuts,
+      async ({ secret, text: phrase }, sizes) => {
+        const around = (inner: string) => `here it is: ${inner} and that is all`;
+        const blanked = phrase.replace(secret, secret.replace(/[^\n]/g, "_"));
+        const result = await masked(carry(around(phrase), sizes), "secrets");
+        expect(capitals(result)).toBe(capitals(dataOf(sessionOf(carry(around(blanked), sizes)))));
+      },
+    );
+    await fc.assert(survives, { numRuns: 15 });
+  });
+});
+
+test("a secret that is named once is masked wherever it is repeated", async () => {
+  const secret = `${password()}&é`;
+  const copy = await checkedCopy(
+    sessionOf([
+      ...run(
+        text("m", ...cut(`try ${secret}!`)),
+        stateSnapshot({ link: `/a?q=${encodeURIComponent(secret)}`, [secret]: 1 }),
+      ),
+      request({ forwardedProps: { password: secret } }),
+    ]),
+    "secrets",
+  );
+  expect(textOf(copy)).not.toContain(secret.slice(0, 4));
+  expect(copy.stateAt(9).messages[0].content).toBe(`try ${"*".repeat(14)}!`);
+  expect(copy.header.masked).toEqual({ mode: "secrets", counts: { "named value": 1 } });
+});
+
+test("a password that is an ordinary word is masked only under its name", async () => {
+  const events = run(
+    text("m", "The assistant is a test"),
+    stateSnapshot({ password: "assistant", secret: "test" }),
+  );
+  const result = await masked(events, "secrets");
+  expect(result.slice(0, 4)).toEqual(events.slice(0, 4));
+  expect(result[4].snapshot).toEqual({ password: "*********", secret: "****" });
+});
+
+test("a patch is judged by its path, also where a sibling named the value", async () => {
+  const [, , delta] = await masked(
+    run(
+      stateSnapshot({
+        login: {},
+        fields: [
+          { name: "password", value: "" },
+          { name: "city", value: "" },
+        ],
+      }),
+      stateDelta(
+        { op: "add", path: "/login/password", value: "abc" },
+        { op: "replace", path: "/fields/0/value", value: "hush" },
+        { op: "replace", path: "/fields/1/value", value: "Oslo" },
+      ),
+    ),
+    "secrets",
+  );
+  expect(delta.delta.map(({ value }) => value)).toEqual(["***", "****", "Oslo"]);
+});
+
+test("the official client replays a masked run, and patches apply or fail as before", async () => {
+  const [one, other, slashed] = [apiKey(1), apiKey(2), `${password()}/~${password(3)}`];
+  const events = run(
+    stateSnapshot({ keys: { [one]: 1, [other]: 2, [slashed]: 3 }, token: one, secret: slashed }),
+    stateDelta(
+      { op: "test", path: "/token", value: one },
+      { op: "remove", path: `/keys/${other}` },
+    ),
+    stateDelta(
+      { op: "test", path: "/token", value: other },
+      { op: "add", path: "/never", value: 1 },
+    ),
+    stateDelta({ op: "replace", path: `/keys/${slashed.replace("/~", "~1~0")}`, value: 4 }),
+    toolCall("c", "login", cut(JSON.stringify({ password: 'a"b\\c\n7é', pin: 4821 }), [3])),
+    text(one, "first"),
+    text(other, "second"),
+  );
+  const result = await masked(events, "secrets");
+  expect(JSON.stringify(result)).not.toMatch(/proj|[A-Z]{5}7/);
+  const { error, messages, state } = await runOfficialClient(result);
+  expect(error).toBeUndefined();
+  expect(Object.keys(state)).toEqual(["keys", "token", "secret"]);
+  expect(Object.values(state.keys)).toEqual([1, 4]);
+  expect(JSON.parse(messages[0].toolCalls[0].function.arguments)).toEqual({
+    password: '*"*\\*\n**',
+    pin: 9999,
+  });
+  expect(messages.slice(1).map(({ content }) => content)).toEqual(["first", "second"]);
+});
+
+test("a parser's message does not quote a secret's middle", async () => {
+  const line = `{"password": ${password()}${password(2)}}`;
+  const record = parseRecord({ seq: 1, time: 0, source: "stream-1", kind: "event", json: line });
+  expect(record.data.message).toContain(password().slice(0, 5));
+  const [data] = await masked([entry("unreadable", record.data)], "secrets");
+  expect(data.message + data.text).not.toMatch(/'[A-Z\d]'|[A-Z\d]{5}/);
+});
+
+test("nothing but the secret changes in a record, even if a key appears twice", async () => {
+  const json = (secret: string) =>
+    `{"type":"CUSTOM", "value":{"n":12345678901234567890,"token":"${secret}","token":""}}`;
+  const session = new Session();
+  session.append(
+    parseRecord({ seq: 1, time: 5, source: "a", kind: "event", json: json(password()) }),
+  );
+  const { mask } = await maskSession(session, "secrets");
+  expect(mask(session.log.raw(1))).toEqual({ ...session.log.raw(1), json: json("*".repeat(12)) });
+});
+
+test("a large snapshot is masked each time that it comes, as it changes", async () => {
+  const docs = Array.from({ length: 300 }, (_, id) => ({
+    id,
+    body: id === 150 ? `see ${password()}` : "plain",
+  }));
+  const snapshots = [0, 1, 1].map((turn) =>
+    stateSnapshot({ turn, docs, secrets: { a: [docs[0]] } }),
+  );
+  const result = await masked([...snapshots, stateSnapshot({ password: password() })], "secrets");
+  for (const { snapshot } of result.slice(0, 3)) {
+    expect(snapshot.docs).toEqual(docs.with(150, { id: 150, body: "see ************" }));
+    expect(snapshot.secrets.a[0].body).toBe("*****");
+  }
+});
+
+test("a file's name and its stray lines are masked too", async () => {
+  const notes = [{ type: "stray-line", line: 1, text: `curl -H 'x-api-key: ${password()}'` }];
+  const header = { id: `${apiKey()}-0123abcd`, app: `${apiKey()}.sse`, startedAt: 0, notes };
+  const copy = await maskedCopy(sessionOf(run(), undefined, header), "secrets");
+  expect(copy.header).toMatchObject({
+    id: "masked-0123abcd",
+    app: `${"*".repeat(48)}.sse`,
+    notes: [{ text: "curl -H 'x-api-key: ************'" }],
+  });
+});

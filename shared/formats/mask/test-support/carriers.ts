@@ -1,0 +1,162 @@
+import {
+  entry,
+  envelope,
+  messagesSnapshot,
+  reasoning,
+  request,
+  run,
+  stateDelta,
+  stateSnapshot,
+  text,
+  textContent,
+  toolCall,
+} from "../../../../test-support/events.ts";
+import { cut, growing } from "./secrets.ts";
+
+const say = (content: string) => ({ id: "m", role: "assistant", content });
+const appState = (...patch: any[]) => entry("app-state", { patch });
+const chunk = (delta: string) => ({ data: { chunk: { content: delta, type: "ai" } } });
+const frame = (event: object) => `data: ${JSON.stringify(event)}`;
+
+/** Each way that a text, cut into pieces of these sizes, can get into a session. */
+export const carriers: Record<string, (whole: string, sizes: number[]) => unknown[]> = {
+  "text deltas": (whole, sizes) => run(text("m", ...cut(whole, sizes))),
+  "reasoning deltas": (whole, sizes) => run(reasoning("m", ...cut(whole, sizes))),
+  "deltas with no start": (whole, sizes) =>
+    cut(whole, sizes).map((piece) => textContent("m", piece)),
+  "snake_case deltas": (whole, sizes) =>
+    cut(whole, sizes).flatMap((delta) => [
+      { type: "TEXT_MESSAGE_CONTENT", message_id: "m", delta },
+      { type: "TEXT_MESSAGE_CONTENT", message_id: "n", delta: "so " },
+    ]),
+  "chunks without ids": (whole, sizes) =>
+    run(
+      cut(whole, sizes).map((delta, at) => ({
+        type: "TEXT_MESSAGE_CHUNK",
+        delta,
+        ...(at ? {} : { messageId: "m" }),
+      })),
+    ),
+  "THINKING events": (whole, sizes) =>
+    run(
+      { type: "THINKING_TEXT_MESSAGE_START" },
+      cut(whole, sizes).map((delta) => ({ type: "THINKING_TEXT_MESSAGE_CONTENT", delta })),
+      { type: "THINKING_TEXT_MESSAGE_END" },
+    ),
+  envelopes: (whole, sizes) =>
+    run(text("m", ...cut(whole, sizes))).map(({ type, ...payload }) => envelope(type, payload)),
+  "interleaved messages": (whole, sizes) =>
+    run(
+      text("m", ...cut(whole, sizes)).flatMap((event) => [
+        event,
+        { ...event, messageId: "n", ...(event.delta && { delta: "la " }) },
+      ]),
+    ),
+  arguments: (whole, sizes) => run(toolCall("c", "f", cut(JSON.stringify({ note: whole }), sizes))),
+  "JSON inside arguments": (whole, sizes) =>
+    run(toolCall("c", "f", cut(JSON.stringify({ body: JSON.stringify({ note: whole }) }), sizes))),
+  "copies in rawEvent": (whole, sizes) =>
+    run(
+      text("m", ...cut(whole, sizes)).map((event) =>
+        event.delta ? { ...event, rawEvent: chunk(event.delta) } : event,
+      ),
+    ),
+  "copies in RAW and CUSTOM events": (whole, sizes) =>
+    run(
+      text("m", ...cut(whole, sizes)).flatMap((event) =>
+        event.delta
+          ? [
+              { type: "RAW", event: { odd: event.delta } },
+              event,
+              { type: "CUSTOM", name: "copy", value: JSON.stringify({ odd: event.delta }) },
+            ]
+          : [event],
+      ),
+    ),
+  "RAW events alone": (whole, sizes) =>
+    run(cut(whole, sizes).map((piece) => ({ type: "RAW", event: chunk(piece) }))),
+  "a snapshot after each delta": (whole, sizes) => {
+    const pieces = cut(whole, sizes);
+    const [start, ...rest] = text("m", ...pieces);
+    const snapshots = growing(pieces).map((content) => messagesSnapshot(say(content)));
+    return run(
+      start,
+      rest.flatMap((event, at) => (snapshots[at] ? [event, snapshots[at]] : [event])),
+    );
+  },
+  "deltas that go on from the request": (whole, sizes) => {
+    const [first, ...rest] = cut(whole, sizes);
+    return [request({ messages: [say(first)] }), ...run(text("m", ...rest))];
+  },
+  "cumulative deltas": (whole, sizes) => run(text("m", ...growing(cut(whole, sizes)))),
+  "a last delta that repeats the message": (whole, sizes) =>
+    run(text("m", ...cut(whole, sizes), whole)),
+  "a string that grows by patches": (whole, sizes) =>
+    run(
+      stateSnapshot({ draft: "" }),
+      growing(cut(whole, sizes)).map((value) =>
+        stateDelta({ op: "replace", path: "/draft", value }),
+      ),
+    ),
+  "a list that grows by patches": (whole, sizes) =>
+    run(
+      stateSnapshot({ chunks: [] }),
+      cut(whole, sizes).map((value) => stateDelta({ op: "add", path: "/chunks/-", value })),
+      stateSnapshot({ chunks: cut(whole, sizes) }),
+    ),
+  "appends to the app's state, while its items shift": (whole, sizes) => {
+    const [first, ...rest] = cut(whole, sizes);
+    return [
+      appState({ op: "replace", path: "", value: { messages: [say(first)], state: {} } }),
+      ...rest.map((value, at) =>
+        appState(
+          { op: "add", path: "/messages/0", value: say("hi") },
+          { op: "append", path: `/messages/${at + 1}/content`, value },
+        ),
+      ),
+    ];
+  },
+  "a handler's arguments": (whole, sizes) =>
+    cut(whole, sizes).map((delta) =>
+      entry("call", { phase: "start", target: "handler", name: "tick", args: [{ delta }] }),
+    ),
+  "events encoded twice": (whole, sizes) =>
+    run(text("m", ...cut(whole, sizes))).map((event) => `${frame(event)}\n\n`),
+  "frames that the client could not split": (whole, sizes) => [
+    entry("end", {
+      reason: "error",
+      unread: text(
+        "m",
+        ...cut(
+          whole,
+          sizes.map((size) => size + 4),
+        ),
+      )
+        .map(frame)
+        .join("\r\n\r\n"),
+    }),
+  ],
+  "errors and results": (whole) => [
+    entry("call", {
+      phase: "end",
+      target: "action",
+      name: "pay",
+      start: 1,
+      duration: 1,
+      result: [whole],
+      error: { message: whole, stack: whole },
+    }),
+    entry("unreadable", {
+      reason: "cut-off",
+      message: "cut off",
+      text: `{"note":${JSON.stringify(whole)},"mo`,
+    }),
+    { type: "RUN_ERROR", message: whole },
+    entry("end", {
+      reason: "http",
+      status: 401,
+      message: whole,
+      unread: JSON.stringify({ detail: whole }),
+    }),
+  ],
+};
