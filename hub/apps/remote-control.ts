@@ -1,3 +1,4 @@
+import type { Json } from "../../shared/protocol/json.ts";
 import type { Command, LiveSource, ReceiverMessage } from "../../shared/protocol/messages.ts";
 import { MAX_PENDING_COMMANDS } from "../limits.ts";
 
@@ -7,7 +8,7 @@ const BEHIND = "The app is not answering. It may be paused in a debugger or in t
 
 /** Any object that stands for one viewer. */
 type Viewer = object;
-type Reply = (error?: string) => void;
+type Reply = (error?: string, result?: Json) => void;
 
 /**
  * Relays viewers' commands to one connected app. A source has one driver at a time, because each
@@ -39,8 +40,8 @@ export class RemoteControl {
     this.relay(source, command, reply);
   }
 
-  replied(id: number, error: string | undefined): void {
-    this.pending.get(id)?.reply(error);
+  replied(id: number, error: string | undefined, result?: Json): void {
+    this.pending.get(id)?.reply(error, result);
     this.pending.delete(id);
   }
 
@@ -57,8 +58,9 @@ export class RemoteControl {
 
   private isBusy(source: string): boolean {
     return (
-      this.sources().some(({ id, rewoundTo }) => id === source && rewoundTo !== undefined) ||
-      [...this.pending.values()].some((command) => command.source === source)
+      this.sources().some(
+        (one) => one.id === source && (one.rewoundTo ?? one.armedAfter) !== undefined,
+      ) || [...this.pending.values()].some((command) => command.source === source)
     );
   }
 

@@ -45,7 +45,8 @@ export function serveApp(apps: Apps, { key, ...options }: AppOptions): void {
     if (message.type === "sessions") return greet(message);
     if (message.type === "refused") return peer.close();
     if (!app) return peer.refuse("invalid", "An app must open with a `sessions` message.");
-    if (message.type === "reply") return app.control.replied(message.id, message.error);
+    if (message.type === "reply")
+      return app.control.replied(message.id, message.error, message.result);
     if (message.type === "session" && message.session.header.id === app.id) {
       return app.setSources(message.session.sources);
     }

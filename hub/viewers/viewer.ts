@@ -1,3 +1,4 @@
+import type { Json } from "../../shared/protocol/json.ts";
 import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
 import type { ReceiverMessage, SessionInfo } from "../../shared/protocol/messages.ts";
 import { readReceiverFrame } from "../../shared/protocol/read-frame.ts";
@@ -77,7 +78,8 @@ export class Viewer {
         return this.followers.get(message.session)?.ack(message.seq);
       case "command": {
         const { id, session, source, command } = message;
-        const reply = (error?: string) => this.peer.send({ type: "reply", id, error });
+        const reply = (error?: string, result?: Json) =>
+          this.peer.send({ type: "reply", id, error, result });
         const app = this.apps.get(session);
         return app ? app.control.command(this, source, command, reply) : reply(APP_IS_GONE);
       }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { count, json, seq } from "./record-schemas.ts";
+import { count, json, recordData, seq } from "./record-schemas.ts";
 import { sessionHeader, sessionId } from "./session-header.ts";
 import { SOURCE_ID } from "./sources.ts";
 
@@ -16,6 +16,8 @@ export const liveSource = z.object({
   rewoundTo: z.optional(count),
   /** How many live events the gate is holding back. */
   held: z.optional(count),
+  /** Present while breakpoints are armed: each event after this record waits for a `release`. */
+  armedAfter: z.optional(count),
   /** The OS actions that a viewer may call. */
   callable: z.optional(z.array(z.string())),
 });
@@ -29,20 +31,59 @@ export const sessionInfo = z.object({
   sources: z.array(liveSource),
 });
 
+const moment = {
+  /** The record of the app's own session that is shown; 0 if the past is another recording's. */
+  at: count,
+  /** The name of that other recording. */
+  recording: z.optional(z.string()),
+  /** For an engine the first `count` events fed, for an agent what it held. */
+  past: z.union([
+    z.object({ count }),
+    z.object({ messages: z.array(json), state: json, interrupts: z.array(json) }),
+  ]),
+};
+
+/** What an agent is given before a recorded run. Whatever is absent stays as it is. */
+export const runStart = z.object({
+  /** For `runAgent`. They always hold a `runId`. */
+  parameters: z.record(z.string(), json),
+  messages: z.optional(z.array(json)),
+  added: z.optional(z.array(json)),
+  state: z.optional(json),
+});
+
 export const command = z.discriminatedUnion("name", [
   /** For an engine: keep the first `keep` events sent so far, and add these after them. */
   z.object({ name: z.literal("feed"), keep: count, events: z.array(json) }),
-  /** Show record `at`: an engine by the first `count` events fed, an agent by what it held. */
+  z.object({ name: z.literal("rewind"), ...moment }),
+  /** A rewind to where `play` starts from. An agent refuses it during a live run. */
+  z.object({ name: z.literal("replay"), ...moment }),
+  /**
+   * Sends events through the app's pipeline. An agent's run opens with `start` and closes with `end`.
+   * The result is `{ muted }`, the indexes of events whose handlers were muted, or `{ failure }`.
+   */
   z.object({
-    name: z.literal("rewind"),
+    name: z.literal("play"),
     at: count,
-    past: z.union([
-      z.object({ count }),
-      z.object({ messages: z.array(json), state: json, interrupts: z.array(json) }),
-    ]),
+    events: z.array(json),
+    handlers: z.optional(z.boolean()),
+    start: z.optional(runStart),
+    end: z.optional(recordData.end),
   }),
-  /** Restore the present, drain the gate and forget what was fed. */
+  /** Ends a replay, which stays on screen. The result is what the app now holds. */
+  z.object({ name: z.literal("finish") }),
+  /** Replies after a time: a clock for a viewer whose own timers are throttled. */
+  z.object({ name: z.literal("wait"), ms: z.number() }),
+  /** Restore the present, and leave breakpoints as they are. */
+  z.object({ name: z.literal("return") }),
+  /** Restore the present, disarm, drain the gate and forget what was fed. */
   z.object({ name: z.literal("live") }),
+  z.object({ name: z.literal("arm"), on: z.boolean() }),
+  z.object({ name: z.literal("release"), through: count }),
+  /** Gives the app `event` in place of held record `at`, or without `event` nothing at all. */
+  z.object({ name: z.literal("edit"), at: seq, event: z.optional(json) }),
+  /** Gives the live app one event, ahead of any that are held. */
+  z.object({ name: z.literal("inject"), event: json }),
   z.object({ name: z.literal("call-action"), action: z.string(), parameters: json }),
 ]);
 
@@ -69,7 +110,12 @@ export const providerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("removed"), session: sessionId }),
   /** The first line of a batch, which `batch.ts` describes. */
   z.object({ type: z.literal("records"), session: sessionId, seq, time: z.number() }),
-  z.object({ type: z.literal("reply"), id: count, error: z.optional(z.string()) }),
+  z.object({
+    type: z.literal("reply"),
+    id: count,
+    error: z.optional(z.string()),
+    result: z.optional(json),
+  }),
   refused,
 ]);
 

@@ -54,9 +54,19 @@ const call = z.discriminatedUnion("phase", [
   }),
 ]);
 
+/** Present when what the app was shown came from another recording. */
+const otherRecording = { name: z.optional(z.string()) };
+
 const mark = z.discriminatedUnion("type", [
   /** A viewer took the app back to record `at`; 0 is before the first record. */
-  z.object({ type: z.literal("rewind"), at: count }),
+  z.object({ type: z.literal("rewind"), at: count, ...otherRecording }),
+  /** A viewer played recorded events into the app, from record `at` on. */
+  z.object({ type: z.literal("replay"), at: count, ...otherRecording }),
+  /** At a breakpoint, the app was given `event` in place of record `at`, or was not given it. */
+  z.object({ type: z.literal("edit"), at: seq, event: json }),
+  z.object({ type: z.literal("drop"), at: seq }),
+  /** A viewer sent the app an event of its own. */
+  z.object({ type: z.literal("inject"), event: json }),
   /** The app is back in the present. `discarded` names its writes that could not be kept. */
   z.object({ type: z.literal("live"), discarded: z.optional(z.array(z.string())) }),
   /** The app went on from record `at`, abandoning this source's records since then. */

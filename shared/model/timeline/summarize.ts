@@ -125,10 +125,27 @@ function describeCall(call: CallData): string {
   return `${call.name} ${outcome} after ${Math.round(call.duration * 10) / 10} ms`;
 }
 
+const describeGiven = (event: Json) =>
+  isJsonObject(event)
+    ? `${plain(event.type) ?? ""} ${describeEvent(event)}`.trim()
+    : preview(event);
+
 function describeMark(mark: MarkData): string {
   switch (mark.type) {
     case "rewind":
-      return `the app was taken back to record ${mark.at}`;
+      return mark.name === undefined
+        ? `the app was taken back to record ${mark.at}`
+        : `the app was shown the past of ${quote(mark.name)}`;
+    case "replay":
+      return mark.name === undefined
+        ? `the records after ${mark.at} were played into the app`
+        : `${quote(mark.name)} was played into the app`;
+    case "edit":
+      return `in place of record ${mark.at} the app got ${describeGiven(mark.event)}`;
+    case "drop":
+      return `record ${mark.at} was kept from the app`;
+    case "inject":
+      return `the app was sent ${describeGiven(mark.event)}`;
     case "branch":
       return `the app went on from record ${mark.at}`;
     case "live":

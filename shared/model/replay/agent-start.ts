@@ -1,0 +1,52 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { RunStart } from "../../protocol/messages.ts";
+import { sourceKind } from "../../protocol/sources.ts";
+import { jsonEqual } from "../diff/json-equal.ts";
+import type { Session } from "../session.ts";
+import { requestOf } from "./script.ts";
+import type { ScriptRun } from "./script.ts";
+
+const PARAMETERS = ["runId", "tools", "context", "forwardedProps", "resume"];
+
+export interface Conversation {
+  messages: Json[];
+  state: Json;
+}
+
+/** What an agent held at a record: by its own account if there is one, or else from events. */
+export function conversationAt(session: Session, seq: number, source: string): Conversation {
+  const { messages, state, app } = session.stateAt(seq, source);
+  const own = sourceKind(source) === "agent" && isJsonObject(app) ? app : {};
+  return {
+    messages: Array.isArray(own.messages) ? own.messages : [...messages],
+    state: own.state === undefined ? state : own.state,
+  };
+}
+
+export const conversationBefore = (session: Session, run: ScriptRun): Conversation =>
+  conversationAt(session, run.request ?? run.startSeq - 1, run.source);
+
+/**
+ * How an agent is readied for a run. Straight after the run before, it is given only what the app
+ * did between the two, so that what it made of that run, right or wrong, stays.
+ */
+export function agentStart(session: Session, run: ScriptRun, played?: ScriptRun): RunStart {
+  const request = requestOf(session, run);
+  const parameters: JsonObject = { runId: `replay-${run.startSeq}` };
+  for (const name of PARAMETERS) {
+    if (isJsonObject(request) && request[name]) parameters[name] = request[name];
+  }
+  const start = conversationBefore(session, run);
+  if (!played || played !== run.follows) return { parameters, ...start };
+
+  const { messages, state } = conversationAt(session, played.endSeq, run.source);
+  const onlyAdded = messages.every((message, index) => jsonEqual(message, start.messages[index]));
+  return {
+    parameters,
+    ...(onlyAdded
+      ? { added: start.messages.slice(messages.length) }
+      : { messages: start.messages }),
+    ...(!jsonEqual(state, start.state) && { state: start.state }),
+  };
+}

@@ -1,0 +1,117 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { AppStateData, EndData } from "../../protocol/records.ts";
+import { sourceKind } from "../../protocol/sources.ts";
+import { diffJson } from "../diff/diff-json.ts";
+import type { Change } from "../diff/diff-json.ts";
+import { isInventedId } from "../fold/events/retired.ts";
+import type { Session } from "../session.ts";
+import type { ScriptRun } from "./script.ts";
+import { textOf } from "./to-envelope.ts";
+
+export interface Verdict {
+  /**
+   * What the replay is held against: the app's own recorded state, the state from events, or only
+   * the status and the texts, which is all that is known of another engine's shapes.
+   */
+  basis: "app" | "events" | "texts";
+  recorded: Json;
+  reached: Json;
+  changes: Change[];
+}
+
+/** Marks after which the app got something other than what the recording holds. */
+const TAMPERING = new Set(["edit", "drop", "inject"]);
+const CLOCK_FIELD =
+  /^(?:time|timestamp|(?:created|updated|started|ended|finished|completed)_?at)$/i;
+
+/** Compares what `target` holds after playing `runs` with what was recorded at their end. */
+export function verdictOn(
+  session: Session,
+  runs: readonly ScriptRun[],
+  target: string,
+  reached: Json,
+): Verdict {
+  const run = runs.at(-1)!;
+  const { messages, state, status } = session.stateAt(run.steps.at(-1) ?? run.endSeq, run.source);
+  const sentIds = new Set<Json | undefined>(session.spans.all.map(({ id }) => id));
+  for (const { id } of messages) sentIds.add(id);
+  const compare = (basis: Verdict["basis"], one: Json, other: Json): Verdict => {
+    const [recorded, now] = [withoutGenerated(one, sentIds), withoutGenerated(other, sentIds)];
+    return { basis, recorded, reached: now, changes: diffJson(recorded, now) };
+  };
+
+  const sameKind = sourceKind(run.source) === sourceKind(target);
+  const own = sameKind ? appStateAfter(session, runs) : undefined;
+  if (own !== undefined) return compare("app", own, reached);
+  if (sourceKind(target) === "agent") {
+    return compare("events", { messages: [...messages], state }, reached);
+  }
+  const held = isJsonObject(reached) ? reached : {};
+  const list = Array.isArray(held.messages) ? held.messages : undefined;
+  const readable = list && (list.length === 0 || textsOf(list).length > 0);
+  return compare(
+    "texts",
+    { status, ...(readable && { texts: textsOf(messages) }) },
+    { status: held.status ?? null, ...(readable && { texts: textsOf(list) }) },
+  );
+}
+
+/** The app's own state after just these events, if it was recorded. */
+function appStateAfter(session: Session, runs: readonly ScriptRun[]): Json | undefined {
+  const { log } = session;
+  const run = runs.at(-1)!;
+  const { source } = run;
+  const at = appStateClosing(session, run);
+  if (at === undefined) return undefined;
+  // An agent is given its start; an engine computes it from all that came before.
+  const isEngine = sourceKind(source) === "engine";
+  for (const seq of log.seqs(isEngine ? 1 : runs[0]!.startSeq, at)) {
+    const label = log.label(seq);
+    if (label.kind === "gap" && isEngine) return undefined;
+    if (label.kind === "mark" && label.source === source && TAMPERING.has(label.type)) return;
+  }
+  return session.stateAt(at, source).app;
+}
+
+/** The record at which the app's state shows all of a run, and nothing later. */
+function appStateClosing(session: Session, { source, steps, end }: ScriptRun): number | undefined {
+  const { log } = session;
+  // An event that ran a handler may never have reached the engine.
+  const last = steps.findLast((seq) => !session.handlerOf(seq) || session.appStateCovering(seq));
+  const covering = last === undefined ? undefined : session.appStateCovering(last);
+  if (covering !== undefined) {
+    const [, through] = (log.record(covering).data as AppStateData).events!;
+    return through <= steps.at(-1)! ? (end ?? covering) : undefined;
+  }
+  // The event at which an agent gave up is covered by nothing.
+  const failed = end !== undefined && (log.record(end).data as EndData).reason !== "closed";
+  return failed && session.stateAt(end, source).app !== undefined ? end : undefined;
+}
+
+function textsOf(messages: readonly Json[]): string[] {
+  return messages
+    .filter(isJsonObject)
+    .filter(({ role = "assistant" }) => role === "assistant" || role === "user")
+    .map(({ content, text }) => textOf(content ?? text))
+    .filter(Boolean);
+}
+
+/** Leaves out the ids and times that a client makes up for its messages and calls. */
+function withoutGenerated(held: Json, sentIds: Set<Json | undefined>): Json {
+  if (!isJsonObject(held)) return held;
+  const isGenerated = ([key, value]: [string, Json]) =>
+    key === "id"
+      ? !sentIds.has(value) || (typeof value === "string" && isInventedId(value))
+      : CLOCK_FIELD.test(key);
+  const clean = (item: Json) =>
+    isJsonObject(item)
+      ? Object.fromEntries(Object.entries(item).filter((entry) => !isGenerated(entry)))
+      : item;
+  const copy: JsonObject = { ...held };
+  for (const name of ["messages", "toolCalls"]) {
+    const list = held[name];
+    if (Array.isArray(list)) copy[name] = list.map(clean);
+  }
+  return copy;
+}
