@@ -55,18 +55,21 @@ export class Session {
   /** A hot reload makes its links anew; they take the place of the earlier ones. */
   connect({ url, key, link }: InspectorOptions): void {
     const links = link ? [link].flat() : [];
+    const { devTools } = this.host;
     if (links.length > 0) {
-      const stale = this.connections.filter((old) => !old.credentials && !links.includes(old.link));
+      const kept = [...links, devTools];
+      const stale = this.connections.filter((old) => !old.credentials && !kept.includes(old.link));
       this.connections = this.connections.filter((old) => !stale.includes(old));
       for (const old of stale) old.stop();
     }
-    for (const added of links) {
+    const usesHub = !!url || links.length === 0;
+    for (const added of usesHub && devTools ? [...links, devTools] : links) {
       if (this.connections.some((old) => old.link === added)) continue;
       this.connections.push(new Connection(this, added));
     }
     const credentials = this.connections.find((old) => old.credentials)?.credentials;
     if (credentials) credentials.key = key ?? credentials.key;
-    else if (url || links.length === 0) {
+    else if (usesHub) {
       const hub = hubLink(this.host, url);
       this.connections.push(new Connection(this, hub, { secret: randomHex(16), key }));
     }

@@ -25,7 +25,7 @@ export default defineConfig({
       formats: ["es", "cjs"],
     },
     rolldownOptions: {
-      external: ["ws", "react-native", /^@rozenite\//],
+      external: ["ws", "react-native"],
       // Class fields become plain assignments, which are smaller and quicker.
       transform: { assumptions: { setPublicClassFields: true } },
     },

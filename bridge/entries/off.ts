@@ -7,3 +7,4 @@ export const createInspector = (): Inspector => inert;
 const noLink = (): Link => ({ listen: () => () => {}, send() {} });
 
 export const flipperLink = noLink;
+export const rozeniteLink = noLink;

@@ -1,3 +1,4 @@
+import type { Link } from "../../shared/protocol/link.ts";
 import type { Socket } from "../../shared/protocol/socket-link.ts";
 
 /** What differs between the places where an app runs. */
@@ -6,6 +7,8 @@ export interface Host {
   /** Where the hub may be, in the order to try. */
   machines(): string[];
   connect(url: string): Socket;
+  /** A link to the host's own DevTools, used beside the hub. */
+  devTools?: Link;
   /** Calls back when the app is about to go. Returns the function that cancels this. */
   beforeExit?(callback: () => void): () => void;
 }

@@ -1,4 +1,5 @@
 import { attempt } from "../attempt.ts";
+import { rozeniteLink } from "../links/rozenite-link.ts";
 import { addressIn } from "./host.ts";
 import type { Host } from "./host.ts";
 
@@ -9,11 +10,8 @@ interface SourceCode {
 /** The part of the `react-native` module that says where the app runs. */
 export interface ReactNative {
   TurboModuleRegistry: { get(name: string): unknown };
-  Platform: { OS: string; constants?: { Fingerprint?: string; Model?: string } };
+  Platform: { OS: string; constants?: { Fingerprint?: string } };
 }
-
-/** How the Android emulator reaches its machine's loopback. To a phone it is a stranger. */
-const EMULATOR_HOST = "10.0.2.2";
 
 export function reactNativeHost(native: ReactNative): Host {
   return {
@@ -22,15 +20,21 @@ export function reactNativeHost(native: ReactNative): Host {
       const script = attempt(
         () => (native.TurboModuleRegistry.get("SourceCode") as SourceCode).getConstants().scriptURL,
       );
-      const emulator = attempt(() => isAndroidEmulator(native.Platform)) ? [EMULATOR_HOST] : [];
+      const emulator = attempt(() => emulatorHost(native.Platform)) ?? [];
       // localhost serves the iOS simulator, and a phone after `adb reverse`.
       return Array.from(new Set(["localhost", ...emulator, ...addressIn(script)]));
     },
     connect: (url) => new WebSocket(url),
+    devTools: rozeniteLink(),
   };
 }
 
-function isAndroidEmulator({ OS, constants }: ReactNative["Platform"]): boolean {
-  const device = `${constants?.Fingerprint} ${constants?.Model}`;
-  return OS === "android" && /^generic|sdk_gphone|emulator|Android SDK built/i.test(device);
+/**
+ * How an Android emulator reaches its machine's loopback, told as React Native's
+ * AndroidInfoHelpers tells it. To a phone these addresses are strangers.
+ */
+function emulatorHost({ OS, constants }: ReactNative["Platform"]): string[] {
+  const fingerprint = (OS === "android" && constants?.Fingerprint) || "";
+  if (fingerprint.includes("vbox")) return ["10.0.3.2"];
+  return /generic|^google\/sdk_gphone/.test(fingerprint) ? ["10.0.2.2"] : [];
 }

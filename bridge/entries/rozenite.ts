@@ -1,0 +1,1 @@
+export { rozeniteLink } from "../links/rozenite-link.ts";
