@@ -1,0 +1,258 @@
+// One file, because each test needs all of React Native through Metro, which is slow the first time.
+import { readFileSync } from "node:fs";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { joinViewer } from "../../hub/test-support/clients.ts";
+import { runFinished, runStarted } from "../../test-support/events.ts";
+import { textContent, textEnd, textStart } from "../../test-support/events.ts";
+import { launchChromium } from "../support/chromium.ts";
+import { startHub } from "../support/hub.ts";
+import { Viewer } from "../support/viewer.ts";
+import { answer, envelope, load, receive, startShop, startVm } from "./support/app.ts";
+import { DebugTarget } from "./support/debug-target.ts";
+import { startDevServer } from "./support/dev-server.ts";
+import { relaySockets } from "./support/network.ts";
+import { createProject } from "./support/project.ts";
+
+const project = createProject();
+let bundle: string;
+let browser: Browser;
+
+beforeAll(async () => {
+  bundle = await project.bundle("index.js", { dev: true });
+  // Rozenite asks npm for updates.
+  browser = await launchChromium([
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+  ]);
+}, 400_000);
+
+afterAll(async () => {
+  await browser?.close();
+  project.remove();
+});
+
+async function newPage() {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
+  onTestFinished(() => page.close());
+  return page;
+}
+
+test("the example bundles for Android, with the bridge for React Native", async () => {
+  const example = await project.bundle("examples/react-native/index.ts", { dev: true });
+  expect(example).toContain("node_modules/agui-inspector/dist/bridge/native.cjs");
+  expect(example).toContain("examples/react-native/screens/Chat.tsx");
+});
+
+describe("in Hermes, on an emulator's route to a hub", () => {
+  async function start() {
+    const hub = await startHub();
+    onTestFinished(() => hub.close());
+    const vm = startVm();
+    relaySockets(vm, { machine: "10.0.2.2", hubUrl: hub.url });
+    await load(vm, bundle);
+    const page = await newPage();
+    await page.goto(hub.viewerLink);
+
+    /** All that the hub has stored, and a way to send commands. */
+    async function stored() {
+      expect(await vm.evaluate("inspector.flush()")).toBe(true);
+      const { port, hash } = new URL(hub.viewerLink);
+      const token = new URLSearchParams(hash.slice(1)).get("token")!;
+      const client = await joinViewer({ port: Number(port), token });
+      const [{ header, lastSeq }] = client.sessions;
+      client.follow(header.id);
+      expect(await client.seqsThrough(lastSeq)).toHaveLength(lastSeq);
+      const data = (kind: string) =>
+        client.records.filter((record) => record.kind === kind).map((record) => record.data);
+      return { header, data, client };
+    }
+    return { hub, vm, stored, viewer: new Viewer(page) };
+  }
+
+  test("an engine records, reconnects and rewinds, with its handlers and actions", async () => {
+    const { hub, vm, stored, viewer } = await start();
+    const toast = envelope("SHOW_TOAST", { message: "Saved" });
+    const runs = [answer("a", "Héllo ", "🌍"), answer("b", "Offline"), answer("c", "Held")];
+    runs[0].splice(-1, 0, toast);
+    await startShop(vm);
+    await vm.evaluate('shop.send("Hi")');
+    await receive(vm, "shop", runs[0]);
+    await stored();
+
+    await hub.stop("SIGKILL");
+    await receive(vm, "shop", runs[1]);
+    const tracked = await vm.evaluate('shop.actions.trackOrder({ order: "7" })');
+    expect(tracked).toEqual({ order: "7", status: "shipped" });
+    await expect(vm.evaluate("shop.actions.cancelOrder()")).rejects.toThrow("Too late");
+    await hub.restart();
+    await stored();
+
+    await expect.poll(() => viewer.status()).toBe("Live");
+    await viewer.driveTheApp();
+    await viewer.select("RUN_FINISHED");
+    await expect.poll(() => vm.evaluate("shop.screen")).toBe("Héllo 🌍");
+    await receive(vm, "shop", runs[2]);
+    await expect.poll(() => viewer.held()).toBe(runs[2].length);
+    expect(await vm.evaluate("shop.screen")).toBe("Héllo 🌍");
+    await viewer.backToLive();
+    expect(await vm.evaluate("[shop.screen, shop.toasts]")).toEqual([
+      "Héllo 🌍|Offline|Held",
+      ["Saved"],
+    ]);
+
+    const { header, data, client } = await stored();
+    expect(header).toMatchObject({ app: "shop", platform: "react-native" });
+    expect(data("event")).toEqual(runs.flat());
+    expect(data("request")).toHaveLength(1);
+    const call = { name: "call-action", action: "trackOrder", parameters: { order: "8" } };
+    expect(await client.command(header.id, call, "actions-1")).toBeUndefined();
+    await expect
+      .poll(() => data("call"))
+      .toMatchObject([
+        { name: "SHOW_TOAST" },
+        { result: 1 },
+        { name: "trackOrder" },
+        { result: tracked },
+        { name: "cancelOrder" },
+        { error: { message: "Too late" } },
+        { name: "trackOrder" },
+        { result: { order: "8" } },
+      ]);
+  });
+
+  test("the official client records, reconnects and rewinds in the middle of a run", async () => {
+    const { hub, vm, stored, viewer } = await start();
+    const before = [runStarted("r"), textStart("a"), textContent("a", "One"), textEnd("a")];
+    const offline = [textStart("b"), textContent("b", "Two")];
+    const held = [textContent("b", " more"), textEnd("b"), runFinished("r")];
+    await vm.evaluate('inspector = app.createInspector({ app: "chat" }); 0');
+    await vm.evaluate("chat = app.startChat(inspector); chat.run()");
+    await expect.poll(() => vm.evaluate("chat.isStreaming()")).toBe(true);
+    await receive(vm, "chat", before);
+    await stored();
+
+    await hub.stop("SIGKILL");
+    await receive(vm, "chat", offline);
+    await hub.restart();
+    await stored();
+
+    await expect.poll(() => viewer.status()).toBe("Live");
+    await viewer.driveTheApp();
+    await viewer.select("TEXT_MESSAGE_END");
+    await expect.poll(() => vm.evaluate("chat.screen")).toBe("One");
+    await receive(vm, "chat", held);
+    await expect.poll(() => viewer.held()).toBe(held.length);
+    await viewer.backToLive();
+    expect((await vm.evaluate("chat.end()")).newMessages).toHaveLength(2);
+    expect(await vm.evaluate("chat.screen")).toBe("One|Two more");
+
+    const { data } = await stored();
+    expect(data("event")).toEqual([...before, ...offline, ...held]);
+    expect(data("request")).toMatchObject([{ threadId: "t1", runId: "r" }]);
+    expect(data("end")).toHaveLength(1);
+  });
+});
+
+describe("in React Native DevTools", () => {
+  let server: Awaited<ReturnType<typeof startDevServer>>;
+  beforeAll(async () => void (server = await startDevServer(project)));
+  afterAll(() => server?.close());
+
+  async function launchApp() {
+    const target = new DebugTarget(server.origin, bundle);
+    await target.launch();
+    return target;
+  }
+
+  async function openPanel(target: DebugTarget) {
+    const page = await newPage();
+    // Rozenite also looks for a plugin under development, on a port that is not this test's.
+    await page.route(
+      (url) => url.origin !== server.origin,
+      (route) => route.abort(),
+    );
+    await expect.poll(() => server.devToolsUrl(target.id)).toBeDefined();
+    await page.goto((await server.devToolsUrl(target.id))!);
+    const shell = page.frameLocator('iframe[src*="shell"]');
+    const viewer = new Viewer(shell.frameLocator('iframe[src*="panel.html"]').locator("body"));
+    await shell.getByRole("button", { name: "Got it" }).click();
+    await viewer.root.waitFor();
+    return { page, viewer };
+  }
+
+  test("a panel opened late has every record, shows a diff, rewinds and exports", async () => {
+    const target = await launchApp();
+    const { vm } = target;
+    await startShop(vm);
+    await receive(vm, "shop", answer("a", "Hello"));
+    // Several times what the bridge sends without an acknowledgement.
+    const tokens = Array.from({ length: 1500 }, (_, index) => `${index} `.padEnd(1000, "."));
+    await receive(vm, "shop", answer("b", ...tokens));
+
+    const { page, viewer } = await openPanel(target);
+    await receive(vm, "shop", answer("c", "Live"));
+    await expect.poll(() => viewer.row("RUN_FINISHED").count()).toBe(3);
+
+    await viewer.select("TEXT_MESSAGE_CONTENT", "Hello");
+    await viewer.root.getByRole("tab", { name: "Diff" }).click();
+    await expect
+      .poll(() => viewer.root.getByRole("tabpanel").last().textContent())
+      .toContain("Hello");
+    await viewer.driveTheApp();
+    await expect.poll(() => vm.evaluate("shop.screen")).toBe("Hello");
+    await viewer.backToLive();
+    expect(await vm.evaluate("shop.screen")).toBe(`Hello|${tokens.join("")}|Live`);
+
+    async function exported(format: RegExp) {
+      await viewer.root.getByRole("button", { name: /^Export/ }).click();
+      await viewer.root.getByRole("radio", { name: format }).check();
+      const download = page.waitForEvent("download");
+      await viewer.button("Save file").click();
+      return readFileSync(await (await download).path(), "utf8");
+    }
+    const events = (await exported(/^JSON Lines/)).trimEnd().split("\n");
+    expect(events.map((line) => JSON.parse(line))).toEqual(
+      [answer("a", "Hello"), answer("b", ...tokens), answer("c", "Live")].flat(),
+    );
+    const teammate = await newPage();
+    await teammate.setContent(await exported(/^HTML/));
+    await expect.poll(() => new Viewer(teammate).row("RUN_FINISHED").count()).toBe(3);
+  });
+
+  test("an open panel follows the theme and a reload, beside other plugins and inspectors", async () => {
+    const target = await launchApp();
+    const { page, viewer } = await openPanel(target);
+    await viewer.root.getByText("Waiting for an app").waitFor();
+    await startShop(target.vm, '{ app: "shop", link: app.rozeniteLink() }');
+    await receive(target.vm, "shop", answer("a", "Before the reload"));
+    await viewer.row("TEXT_MESSAGE_CONTENT", "Before the reload").waitFor();
+
+    expect(await viewer.root.getAttribute("data-theme")).toBe("light");
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expect.poll(() => viewer.root.getAttribute("data-theme")).toBe("dark");
+
+    await target.launch();
+    const { vm } = target;
+    const otherPlugin = (id: string) =>
+      vm.evaluate(`app.getRozeniteDevToolsClient("${id}").then((client) => {
+        client.onMessage("ping", () => (globalThis.${id} = "heard"));
+      })`);
+    await startShop(vm);
+    await otherPlugin("other");
+    await receive(vm, "shop", answer("a", "After the reload"));
+    await viewer.row("TEXT_MESSAGE_CONTENT", "After the reload").waitFor();
+    await viewer.root.evaluate(() => {
+      const payload = { pluginId: "other", type: "ping", payload: {} };
+      parent.postMessage({ type: "rozenite-message", payload }, "*");
+    });
+    await expect.poll(() => vm.evaluate("globalThis.other")).toBe("heard");
+
+    await vm.evaluate('void app.createInspector({ app: "second" })');
+    const sessions = viewer.sessionPicker.locator("option");
+    await expect.poll(() => sessions.count()).toBe(3);
+    await receive(vm, "shop", answer("b", "Still live"));
+    await viewer.row("TEXT_MESSAGE_CONTENT", "Still live").waitFor();
+    await viewer.sessionPicker.selectOption({ index: 2 });
+    await viewer.row("TEXT_MESSAGE_CONTENT", "Before the reload").waitFor();
+  });
+});
