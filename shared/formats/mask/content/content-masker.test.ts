@@ -167,7 +167,7 @@ test.each([
 
 test("tokens of one length do not come to look like a repeated message", async () => {
   const session = sessionOf(
-    run(text("m", "first twelve", "other twelve"), text("n", "-".repeat(12), "-".repeat(12))),
+    run(text("m", "first twelve", "other twelve"), text("n", "«redacted 12»", "«redacted 12»")),
   );
   expect(problemsOf(await checkedCopy(session, "content"))).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { isRedacted } from "../../../model/problems/checks/text.ts";
 import { beginsWith, spareCharacter } from "../substitutes.ts";
 import type { Style } from "../substitutes.ts";
 
@@ -46,6 +47,8 @@ export const blank = (text: string) => LETTER.repeat(text.length);
 const textPattern = (text: string) =>
   /^(?:\{\s*(?:"|\}|$)|\[\s*(?:["{[\]]|$))/.test(text) ? jsonPattern(text) : blank(text);
 
+/** Another tool's mark on text that it removed. It excuses some problems, so it stays. */
+const REDACTED = "«redacted";
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const WORD_LETTERS = 7;
 const PLAIN_ATTEMPTS = 40;
@@ -72,7 +75,9 @@ function fill(pattern: string, seed: number, attempt: number, spaces: boolean): 
   return filled + String.fromCharCode(...codes);
 }
 
-function styleOf(patternOf: (text: string) => string, spaces: boolean): Style {
+function styleOf(ownPattern: (text: string) => string, spaces: boolean): Style {
+  const patternOf = (text: string) =>
+    isRedacted(text) ? REDACTED.padEnd(text.length, LETTER) : ownPattern(text);
   return {
     paint: (text, from, attempt, order) =>
       fill(patternOf(text).slice(from), order, attempt, spaces),

@@ -1,26 +1,29 @@
 import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
-import { isPlaceholder, looksGenerated, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
+import { isPlaceholder, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
 import type { Secrecy } from "./names.ts";
 
 const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,24}`, "gi");
 const NAME_START = /[\w-]{0,40}$/;
 /** What stands between a name and its value, in code, Markdown, XML, a command or a sentence. */
 const LINK =
-  /(?:\\{0,7}["'`*\]]){0,3}(?:[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to )|( ))[ \t]{0,40}(?:\*\*|[bf](?=["']))?/y;
+  /(?:\\{0,7}["'`*\]]){0,3}(?:[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to | [a-z]{2,10}: )| )[ \t]{0,40}(?:\*\*|[bf](?=["']))?/y;
 const OPENING_QUOTE = /\\{0,7}["'`]/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) +/iy;
 const BARE_VALUE = /(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|\\(?![\\"'nrt])){1,100000}/y;
+/** Behind a mere space, only a value like this is taken for the secret. */
+const RANDOM = /["'`]?(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Za-z]\d)[\w-]{16}/y;
 const COOKIES = /[^\r\n"'`\\]+/y;
 /** What closes the sentence, bracket or emphasis around a value. */
 const CLOSING_MARKS = /(?:[.,;:)\]}]|\*\*)+$/;
 
 /** `os.environ[…]`, `getToken()`, `config.apiKey`, `$(cat file)`: code that fetches a secret. */
-const CODE = /^(?:[A-Za-z_.]{1,80}[([]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|\$[({]|[{[(/])/;
+const CODE = /^(?:[A-Za-z_.]{1,80}[([]\D*$|[a-z_]+(?:\.[A-Za-z_]+)+$|\$[({]|[{[(/])/;
 const TYPE_OR_STATE =
   /^(?:str|any|number|int|bool|boolean|text|optional|await|new|missing|invalid|expired|incorrect|wrong|empty|hidden|unknown|not|yes|no|ok|set|unset|changed|reset|valid|nil)$/i;
 /** "256-bit", "SHA-256", "base64-encoded". */
-const JARGON = /^(?:\d+-[a-z]+|[A-Za-z]+-\d{1,3}|(?:base|sha|aes|utf|argon|oauth)\d+[a-z-]*)$/i;
+const JARGON =
+  /^(?:\d+-[a-z]+|\d{1,4}m?s|[A-Za-z]+-\d{1,3}|(?:base|sha|aes|utf|argon|oauth)\d+[a-z-]*)$/i;
 
 /** Values that follow a secret's name in plain text, such as `password=…` or "my token is …". */
 export function findAssignments(text: string, finds: Find[]): void {
@@ -34,10 +37,11 @@ export function findAssignments(text: string, finds: Find[]): void {
     const [, sign, tag, verb] = link;
     const secrecy = secrecyOf(name);
     const isOption = name.startsWith("--");
-    if (!secrecy || !(sign || tag || verb || isOption)) continue;
+    const from = LINK.lastIndex;
+    const isLinked = sign || tag || verb || isOption || matchEnd(RANDOM, text, from) > from;
+    if (!secrecy || !isLinked) continue;
     if (tag && text[NAME_END.lastIndex - name.length - 1] !== "<") continue;
 
-    const from = LINK.lastIndex;
     const quoted = quotedAt(text, from);
     const [start, end] = quoted ?? bareAt(text, from, /cookie$/i.test(name));
     const value = text.slice(start, end);
@@ -48,7 +52,7 @@ export function findAssignments(text: string, finds: Find[]): void {
     if (!quoted && offset === 0) {
       const tight = !!tag || (sign !== undefined && sign !== ":" && !link[0].includes(" "));
       const alone = !verb && (tight || /^(?:[\r\n]|\\n|$)/.test(text.slice(end, end + 2)));
-      if (!isBareSecret(value, secrecy, alone || isOption)) continue;
+      if (!isBareSecret(value, secrecy, alone || isOption, tight)) continue;
     }
     finds.push({ start: start + offset, end, rule: NAMED_VALUE });
     NAME_END.lastIndex = end;
@@ -81,13 +85,13 @@ function bareAt(text: string, start: number, isCookie: boolean): [number, number
   return [start, end - marks.length];
 }
 
-/** A plain word counts only when it stands `alone`, and not as the start of a sentence. */
-function isBareSecret(value: string, secrecy: Secrecy, alone: boolean): boolean {
+/** A plain word counts only when it stands `alone`, not as the start of a sentence; `tight` is `a=b`. */
+function isBareSecret(value: string, secrecy: Secrecy, alone: boolean, tight: boolean): boolean {
   if (secrecy === "code") return true;
   if (value.length > 200) return true;
   if (CODE.test(value) || JARGON.test(value) || TYPE_OR_STATE.test(value)) return false;
-  if (secrecy === "token" && !looksGenerated(value))
-    return /\d/.test(value) && /[a-z]/i.test(value);
+  const mayBeCountOrWord = /^\d{1,7}$/.test(value) || (!tight && /^\D{1,19}$/.test(value));
+  if (secrecy === "token" && mayBeCountOrWord) return false;
   if (/\d|[!@#$%^&*+=]./.test(value)) return value.length >= 4;
   if (/^[A-Za-z_]+$/.test(value) && secrecyOf(value) && value.length < 20) return false;
   return value.length >= 20 || (alone && value.length >= 4);

@@ -10,6 +10,7 @@ const TAGS = "23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** So much of a secret gives it away at the end of a text, and so much anywhere. */
 const CUT_OFF_CHARS = 8;
 const EXCERPT_CHARS = 16;
+const OPENING_CHARS = 4;
 
 function stars(text: string, from: number, attempt: number): string {
   const hidden = text.slice(from).replace(HIDDEN, "*");
@@ -37,7 +38,14 @@ export class KnownSecrets {
   settled = false;
   private readonly rules = new Map<string, string>();
   private readonly distinctive = new Set<string>();
-  private readonly texts = new Substitutes({ paint: stars });
+  private readonly openings = new Set<string>();
+  private readonly texts = new Substitutes({
+    paint: (text, from, attempt) => {
+      const masked = stars(text, from, attempt);
+      const opens = from === 0 && this.openings.has(text.slice(0, OPENING_CHARS));
+      return opens ? masked.replace("*", "#") : masked;
+    },
+  });
   private readonly numbers = new Substitutes({ paint: nines });
   private readonly heads = new Heads();
   private sorted: string[] = [];
@@ -56,6 +64,11 @@ export class KnownSecrets {
     if (secret.length < shortest || PROTOCOL_WORDS.has(secret)) return;
     if (/^[A-Za-z_]{1,9}$/.test(secret) && secrecyOf(secret)) return;
     this.distinctive.add(secret);
+  }
+
+  /** A message that began with nothing but stars would seem to repeat itself in its next delta. */
+  noteMessage(text: string): void {
+    this.openings.add(text.slice(0, OPENING_CHARS));
   }
 
   *settle(): Generator<void> {

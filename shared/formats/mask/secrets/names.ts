@@ -1,7 +1,7 @@
 /**
  * How much a name says about its value.
  * - `always`: any value is a secret, as under `password`
- * - `token`: the same, unless it is one of a model's tokens
+ * - `token`: the same, but the name has other meanings, so a word under it is masked only there
  * - `code`: a few digits are, as under `pin`
  * - `maybe`: a value that looks made by a machine is, as under `auth`
  */
@@ -9,7 +9,7 @@ export type Secrecy = "always" | "token" | "code" | "maybe" | undefined;
 
 /** Occurs in every name that has a secrecy. */
 export const NAME_HINT =
-  /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions)[ _-]?key|(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|session|sid)(?![a-z]{2})/i;
+  /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions|openai|anthropic|gemini|google|azure|aws|stripe|maps)[ _-]?key|(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|\.sid)(?![a-z]{2})/i;
 
 const DECORATION =
   /(?: (?:value|string|str|text|plain|plaintext|raw|hash|header|confirm|confirmation|again|repeat|input|field|base|b|pem|json|old|new|prod|production|dev|test|live|\d+))+$/;
@@ -18,7 +18,7 @@ const ALWAYS =
   /(?:pass ?(?:word|wd|phrase|code)s?|secrets?|secret key(?: base)?|credentials?|\bjwt|\bbearer|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|service role|consumer|ssh|functions) ?keys?|(?:db|smtp|mail|user|admin|ftp|redis|mysql) (?:pass|pwd))$/;
 const CODE = /\b(?:pin|t?otp|cvv|cvc)(?: code)?$/;
 const MAYBE =
-  /(?:tokens|\bo?auth|authorization|cookies?|\bpass|\bpwd|(?:app|client|session) key|sessid|jsessionid|connect sid)$/;
+  /(?:tokens|\bo?auth|authorization|cookies?|\bpass|\bpwd|(?:app|client|session|openai|anthropic|gemini|google|azure|aws|stripe|maps) key|sessid|connect sid)$/;
 /** Tokens that open nothing: cursors, a model's vocabulary, a coin. */
 const HARMLESS_TOKEN =
   /\b(?:page|next|pagination|continuation|cursor|sync|progress|cancel|cancellation|stop|eos|bos|pad|unk|sep|cls|mask|start|end|first|last|per|max|min|input|output|design|color|from|to) token$/;
@@ -57,7 +57,7 @@ function judge(words: string): Secrecy {
   const name = words.replace(/ (?:for|of|used|to use) .*/, "").replace(DECORATION, "");
   if (ABOUT.test(name)) return undefined;
   if (ALWAYS.test(name)) return "always";
-  if (name === "token") return "token";
+  if (/^(?:token|pass|pwd|(?:proxy )?authorization)$/.test(name)) return "token";
   if (name.endsWith("token")) return HARMLESS_TOKEN.test(name) ? undefined : "always";
   if (CODE.test(name)) return "code";
   return MAYBE.test(name) ? "maybe" : undefined;
@@ -74,9 +74,12 @@ export function secrecyWithin(outer: Secrecy, key: string): Secrecy {
 
 const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|Key)(?: {1,8}(?=\S*$|\w+=)|$)/i;
 const PLACEHOLDER =
-  /^(?:[*•x.]+|\[[\w ]+\]|<[\w -]+>|\$?\{\{?[\w .]+\}\}?|\$[A-Z_]+|%\w+%|your[_ -][a-z_ -]+|YOUR_[A-Z_]+|[Nn]one|null|undefined|true|false|string|include|omit|same-origin|[Rr]equired|REDACTED)$/;
+  /^(?:[*•x.]+|\[[A-Za-z_ ]+\]|<[\w -]+>|\$?\{\{?[\w .]+\}\}?|\$(?:[A-Z]+_[A-Z_]+|TOKEN|PASSWORD|SECRET|KEY)|%\w+%|your[_ -][a-z_ -]+|YOUR_[A-Z_]+|[Nn]one|null|undefined|true|false|string|include|omit|same-origin|[Rr]equired|REDACTED)$/;
 /** A form's label or complaint, such as "Password is too short". */
-const LABEL = /^(?=[A-Z])[A-Za-z ']*\b(?:[Pp]assword|[Tt]oken|API [Kk]ey)(?:[.?!:]?$| [a-z])/;
+const LABEL =
+  /^(?:(?:Your|The|Enter|Forgot|Invalid|Incorrect|Wrong|Confirm|Repeat|Reset|New|Please) [a-z ]{0,30})?(?:Password|Token|API [Kk]ey|(?<= )(?:password|token))(?:[.?!:]?$| [a-z])/;
+/** A model's token, or a working directory. */
+const NO_TOKEN = /^\s|^\/[a-zA-Z]{2,10}\//;
 
 export function looksGenerated(value: string): boolean {
   if (value.length < 8) return false;
@@ -95,6 +98,6 @@ export function secretStart(value: string, secrecy: Secrecy): number | undefined
   const rest = value.slice(start);
   if (rest.trim() === "" || isPlaceholder(rest)) return undefined;
   if (secrecy === "always" || start > 0) return start;
-  if (secrecy === "token") return /^\s/.test(rest) ? undefined : 0;
+  if (secrecy === "token") return rest.length < 200 && NO_TOKEN.test(rest) ? undefined : 0;
   return (secrecy === "code" ? /^\d{3,8}$/.test(rest) : looksGenerated(rest)) ? 0 : undefined;
 }

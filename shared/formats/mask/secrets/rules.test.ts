@@ -29,6 +29,11 @@ describe("by its shape", () => {
     ["curl -u ann:", "swordfish", " https://x.test"],
     ['failed: body="{\\"token\\":\\"', noise(20), '\\"}"'],
     ['{"password": ', "hunter2", "}"],
+    ["Bearer ", "secret-token-value", ""],
+    ["The access token ", noise(24), " was rejected"],
+    ["Invalid API key provided: ", noise(24), "."],
+    ["/a?token=", "abcdefgh", "&b=1"],
+    ["password: ", "Tr(ub4dor", " then"],
     ["the PIN is ", "4821", "."],
   ])("%s…", async (before, secret, after) => {
     expect(await inState(before + secret + after)).toBe(before + stars(secret) + after);
@@ -55,6 +60,8 @@ describe("by its name", () => {
     "secretAccessKey",
     "client_secret",
     "privateKey",
+    "pass",
+    "authorization",
   ])("%s", async (name) => {
     expect(await inState({ [name]: "open sesame" })).toEqual({ [name]: "***********" });
   });
@@ -91,6 +98,7 @@ describe("ordinary text stays", () => {
     "The password is incorrect, and the token is expired. The secret is patience.",
     "Passwords are case-sensitive; the token is base64-encoded and the secret is 256-bit.",
     "Send a Bearer token in the Authorization header. Basic usage is simple.",
+    "Bearer authentication is token-based. Time to first token: 250ms. Token: 1500 used.",
     'password = input("Password: ")\napi_key = os.environ["OPENAI_API_KEY"]\nlogin(password=password)',
     "const token = await getToken(); interface User { password: string; apiKey: config.apiKey }",
     "OPENAI_API_KEY=<your-key> or Authorization: Bearer ${TOKEN} or postgres://user:${PASSWORD}@db",
@@ -117,6 +125,7 @@ describe("ordinary text stays", () => {
       nextPageToken: noise(24),
       key: "row-12345678",
       author: "Ann",
+      pwd: "/home/u1/shop",
       cookie: "chocolate chip",
       credentials: "include",
       hasPassword: "yes",

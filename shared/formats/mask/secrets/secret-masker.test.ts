@@ -53,6 +53,11 @@ test("a secret that is named once is masked wherever it is repeated", async () =
   expect(copy.header.masked).toEqual({ mode: "secrets", counts: { "named value": 1 } });
 });
 
+test("a message that is only a secret does not come to look repeated", async () => {
+  const [, , ...deltas] = await masked(run(text("m", ...cut(apiKey(), [3, 3, 6, 36]))), "secrets");
+  expect(deltas.slice(0, 3).map(({ delta }) => delta)).toEqual(["#**", "***", "******"]);
+});
+
 test("a password that is an ordinary word is masked only under its name", async () => {
   const events = run(
     text("m", "The assistant is a test"),

@@ -44,6 +44,7 @@ export class SecretMasker implements Masker {
     for (const stream of assembled) yield (this.scan(stream), 0.7);
     if (!this.known.any) return;
 
+    for (const { text, seqs } of streams.all) if (seqs.length > 1) this.known.noteMessage(text);
     for (const _ of this.known.settle()) yield 0.7;
 
     for (const stream of assembled) yield (this.scan(stream), 0.7);

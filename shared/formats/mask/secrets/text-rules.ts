@@ -1,6 +1,6 @@
 import { findAssignments } from "./assignments.ts";
 import type { Find } from "./find.ts";
-import { isPlaceholder, looksGenerated, NAME_HINT } from "./names.ts";
+import { isPlaceholder, NAME_HINT } from "./names.ts";
 import { findVendorKeys, mayHoldVendorKey } from "./vendor-rules.ts";
 
 interface Rule {
@@ -18,6 +18,9 @@ const word = (source: string) =>
 
 const hasDigitOrBothCases = (text: string) =>
   /\d/.test(text) || /[a-z][A-Z].*[a-z][A-Z]/.test(text.slice(0, 200));
+
+const ABOUT_BEARERS =
+  /^(?:auth|credential|instrument|certificate|securit|token-[a-z]{4,8}$|[A-Z][a-z]+$)/;
 
 /** Formats that secretlint lacks, or knows only at one exact length. */
 const KEY_PREFIXES = [
@@ -58,7 +61,8 @@ const RULES: Rule[] = [
     name: "bearer token",
     hint: /[Bb]earer|BEARER/,
     pattern: word(String.raw`(?:[Bb]earer|BEARER)(?: +|%20)([\w.~+/=|:-]{5,}[\w+/=-])`),
-    accepts: (token) => hasDigitOrBothCases(token) || looksGenerated(token),
+    accepts: (token) =>
+      hasDigitOrBothCases(token) || (token.length >= 10 && !ABOUT_BEARERS.test(token)),
   },
   {
     name: "basic credentials",

@@ -8,8 +8,8 @@ export interface Echo {
   length: number;
 }
 
-/** Shorter or duller text repeats by chance. */
-const isTelling = (text: string) => text.length >= 6 && new Set(text.slice(0, 200)).size > 3;
+/** Shorter text repeats by chance. */
+const MIN_CHARS = 6;
 
 /**
  * A faulty backend sends the whole message again as its last delta, or all text so far in each.
@@ -26,7 +26,7 @@ export function echoesIn(stream: Stream): Echo[] {
       const from = starts[index - 1]!;
       growing.push({ start: starts[index]!, from, length: starts[index]! - from });
     }
-    if (growing.length >= 2 && isTelling(stream.piece(index - 1))) {
+    if (growing.length >= 2 && stream.piece(index - 1).length >= MIN_CHARS) {
       for (const echo of growing) echoes.push(echo);
     } else index = first + 1;
 
@@ -36,7 +36,7 @@ export function echoesIn(stream: Stream): Echo[] {
       const length = start - from;
       if ((starts[index + 1] ?? text.length) - start < length) continue;
       const piece = stream.piece(index);
-      if (isTelling(piece) && length >= 6 && beginsWith(piece, text.slice(from, start))) {
+      if (length >= MIN_CHARS && beginsWith(piece, text.slice(from, start))) {
         echoes.push({ start, from, length });
       }
     }
