@@ -16,7 +16,7 @@ export const newId = (prefix: string) => `${prefix}_${randomUUID().slice(0, 8)}`
 
 /** Cuts text into pieces of a token's size, with the uneven pauses of a model between them. */
 function tokens(text: string, toEvent: (delta: string) => AGUIEvent): Script {
-  const pieces = text.match(/\s*(\w{1,7}|\W)/gu) ?? [];
+  const pieces = text.match(/\s*(\w{1,10}|\W)/gu) ?? [];
   return pieces.flatMap((delta) => [10 + Math.random() * 40, toEvent(delta)]);
 }
 

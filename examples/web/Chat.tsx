@@ -61,6 +61,8 @@ export function Chat({ agent, lines, state, onSend }: ChatProps) {
           ))}
         </div>
         <input
+          name="message"
+          autoComplete="off"
           aria-label="Message"
           placeholder="Message"
           value={draft}
