@@ -7,7 +7,7 @@ export const manifest = defineManifest({
   name: "AG-UI Inspector",
   description: pkg.description,
   version: pkg.version,
-  // The viewer calls URL.canParse, and its styles use light-dark().
+  // The viewer's styles use field-sizing.
   minimum_chrome_version: "123",
   icons: Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/${size}.png`])),
   devtools_page: "devtools.html",

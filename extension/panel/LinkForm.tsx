@@ -27,6 +27,7 @@ export function LinkForm({ children }: { children?: ReactNode }) {
           aria-invalid={problem !== undefined}
           placeholder="http://localhost:8398/#token=…"
           autoComplete="off"
+          autoFocus
           spellCheck={false}
           value={text}
           onChange={(event) => {

@@ -17,7 +17,8 @@ function Panel() {
       emptyHelp={!hub && <LinkForm />}
       connectionHelp={hub && ((status) => <HubHelp status={status} hubUrl={hub.url} />)}
       toolbarExtra={<ChangeLinkButton />}
-      focusOnMount
+      // Until there is a link its field has the focus, or a paste would be opened as a recording.
+      focusOnMount={hub !== undefined}
     />
   );
 }
