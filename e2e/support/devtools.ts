@@ -51,6 +51,11 @@ export class DevTools {
     );
   }
 
+  /** Switches to one of DevTools' tabs, such as "Elements" or "AG-UI". */
+  showTab(name: string) {
+    return this.window.getByRole("tab", { name, exact: true }).click();
+  }
+
   close() {
     return this.window.close();
   }

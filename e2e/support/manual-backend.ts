@@ -11,6 +11,9 @@ export interface ManualRun {
   end(): void;
 }
 
+export const toSse = (events: object[]) =>
+  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+
 /**
  * Takes over an example page's agent requests, so that the test decides what arrives and when.
  * The events come over a real socket, because Playwright's own responses cannot stream.
@@ -45,8 +48,7 @@ async function manualRun(response: ServerResponse, scripted: Response): Promise<
   response.writeHead(200, { "content-type": "text/event-stream" });
   return {
     scripted: frames.map((json) => JSON.parse(json)),
-    send: (events) =>
-      events.forEach((event) => response.write(`data: ${JSON.stringify(event)}\n\n`)),
+    send: (events) => void response.write(toSse(events)),
     end: () => void response.end(),
   };
 }

@@ -1,4 +1,4 @@
-import type { BrowserContext } from "playwright-core";
+import type { BrowserContext, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { startDemo } from "./demo.ts";
 import { launchWithExtension } from "./devtools.ts";
@@ -34,8 +34,15 @@ export function examplesWithPanel() {
 
     const app = await ExampleApp.open(page, demo, example);
     const panel = await Panel.open(page);
+    onTestFinished(() => forgetLink(page, panel));
     await panel.connect(hub.viewerLink);
     await expect.poll(() => panel.shownSession()).toContain(EXAMPLES[example]);
     return { hub, demo, app, panel };
   };
+}
+
+/** Otherwise the next test's panel would try a port that is no longer ours. */
+async function forgetLink(page: Page, panel: Panel) {
+  await page.goto(new URL("manifest.json", panel.devTools.panel.url()).href);
+  await page.evaluate(() => localStorage.clear());
 }

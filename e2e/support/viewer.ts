@@ -1,6 +1,8 @@
 import type { Frame, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 
+type Side = "From events" | "In the app";
+
 export interface Row {
   seq: number;
   /** Without the count of a row of tokens. */
@@ -54,9 +56,7 @@ export class Viewer {
 
   /** The rows of one type, narrowed by any text in them. */
   row(type: string, text?: string) {
-    return this.rowElements
-      .filter({ hasText: new RegExp(`(?<![A-Z_])${type}(?![A-Z_])`) })
-      .filter({ hasText: text });
+    return this.rowElements.locator(`:scope:has(.type[title="${type}"])`, { hasText: text });
   }
 
   /** Selects the first such row. For a row of tokens, that is its last token. */
@@ -67,6 +67,52 @@ export class Viewer {
   async step(by: number) {
     const button = this.button(by < 0 ? "Previous record" : "Next record");
     for (let done = 0; done < Math.abs(by); done++) await button.click();
+  }
+
+  get details() {
+    return this.root.getByRole("region", { name: "Details" });
+  }
+
+  async showDetails(tab: "Record" | "Raw" | "State" | "Diff", side?: Side) {
+    await this.details.getByRole("tab", { name: tab }).click();
+    if (side) await this.button(side).click();
+  }
+
+  /** The lines of the tree in the details, such as `appended /messages/1/content`. */
+  async tree() {
+    const lines = await this.details.getByRole("treeitem").allTextContents();
+    return lines.map((line) => line.replace(/  id \S+$/, ""));
+  }
+
+  /** The whole state at the selected record, as "Copy value" gives it. */
+  async copyState(side: Side) {
+    await this.showDetails("State", side);
+    // Pasting needs no permission, as reading the clipboard would.
+    const field = await this.root.evaluateHandle((root) =>
+      root.appendChild(document.createElement("textarea")),
+    );
+    await field.fill("stale");
+    await field.press("ControlOrMeta+a");
+    await field.press("ControlOrMeta+x");
+    await this.button("Copy value").click();
+    const paste = async () => {
+      await field.fill("");
+      await field.press("ControlOrMeta+v");
+      return field.inputValue();
+    };
+    await expect.poll(paste).toMatch(/^\{/);
+    const text = await field.inputValue();
+    await field.evaluate((element) => element.remove());
+    return JSON.parse(text);
+  }
+
+  /** Exports the session, masked as by default, and returns the download. */
+  async export(format: "Session" | "HTML" | "SSE" | "JSON Lines") {
+    await this.button("Export").click();
+    await this.root.getByRole("radio", { name: new RegExp(`^${format}`) }).check();
+    const download = this.root.page().waitForEvent("download");
+    await this.button("Save file").click();
+    return download;
   }
 
   async driveTheApp() {
