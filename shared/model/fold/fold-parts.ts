@@ -23,3 +23,16 @@ export interface FoldParts {
   /** An `end` record has closed the stream, and no other has begun. */
   ended: boolean;
 }
+
+export function forkParts(parts: FoldParts): FoldParts {
+  return {
+    ...parts,
+    judge: parts.judge.fork(),
+    reader: parts.reader.fork(),
+    chunks: parts.chunks.fork(),
+    order: parts.order.fork(),
+    messages: parts.messages.fork(),
+    state: parts.state.fork(),
+    app: parts.app?.fork(),
+  };
+}

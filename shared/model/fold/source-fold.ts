@@ -10,11 +10,12 @@ import { checkUnreadable } from "../problems/checks/unreadable.ts";
 import { Judge } from "../problems/judge.ts";
 import type { Problem } from "../problems/problem.ts";
 import { AgentState } from "./agent-state.ts";
-import type { NormalEvent, SourceState } from "./conversation.ts";
+import type { Message, NormalEvent, SourceState } from "./conversation.ts";
 import { ChunkExpander } from "./events/chunks.ts";
 import { EventReader } from "./events/event-reader.ts";
 import { eventTypes } from "./events/event-types.ts";
 import type { KnownEvent } from "./events/known-event.ts";
+import { forkParts } from "./fold-parts.ts";
 import type { FoldParts } from "./fold-parts.ts";
 import { startFromRequest } from "./messages/history.ts";
 import { MessageReducer } from "./messages/message-reducer.ts";
@@ -27,6 +28,8 @@ const NOTHING: readonly never[] = [];
 export class SourceFold {
   private parts: FoldParts;
   private readonly checks: Checks | undefined;
+  /** The last event, if it was a plain token, and its message while this fold alone holds that. */
+  private flow: { type: string; message: Message & { content: string } } | undefined;
 
   /** With `report`, it also checks what it folds. */
   constructor(
@@ -58,6 +61,7 @@ export class SourceFold {
     if (parts.ended && (kind === "event" || kind === "unreadable")) this.startStream(false);
     this.checks?.beforeRecord(record);
     if (kind === "event") return this.applyEvent(record.data);
+    if (kind !== "app-state") this.flow = undefined;
     if (kind === "request") this.applyRequest(record.data);
     else if (kind === "app-state") this.applyAppState(record.data);
     else if (kind === "end") this.applyEnd(record.data);
@@ -69,11 +73,13 @@ export class SourceFold {
 
   /** An independent copy that reports nothing. It costs what is open, not what is held. */
   fork(): SourceFold {
+    this.flow = undefined;
     return new SourceFold(this.source, undefined, forkParts(this.parts));
   }
 
   /** After a `branch` mark: goes on from the state of `past`. */
   branchFrom(past: SourceFold): void {
+    this.flow = past.flow = undefined;
     const { judge, app } = this.parts;
     // App states are patches on the last one recorded, whichever branch that was on.
     Object.assign(this.parts, forkParts(past.parts), { judge, app });
@@ -89,6 +95,7 @@ export class SourceFold {
   }
 
   view(): SourceState {
+    this.flow = undefined;
     const { messages, state, status, interrupts, app, partial, judge } = this.parts;
     return {
       messages: messages.transcript.list(),
@@ -106,6 +113,8 @@ export class SourceFold {
     const { judge, order } = parts;
     const sent = parts.reader.read(data, judge) as KnownEvent | undefined;
     if (!sent) return NOTHING;
+    if (this.continuesFlow(sent)) return [sent];
+    this.flow = undefined;
     if (judge.dialect === "envelope" && !eventTypes.has(sent.type)) return [sent];
     if (order.phase !== "running") this.admit(sent);
     this.checks?.sent(sent);
@@ -122,7 +131,22 @@ export class SourceFold {
       const failure = this.reduce(event);
       this.checks?.afterEvent(event, failure);
     }
+    if (isPlainToken(sent)) {
+      const message = parts.messages.editText(sent.messageId);
+      if (message)
+        this.flow = { type: sent.type, message: message as Message & { content: string } };
+    }
     return events;
+  }
+
+  /** Nine events in ten are one more token of the same message, which needs no second look. */
+  private continuesFlow(event: KnownEvent): boolean {
+    const { flow } = this;
+    if (event.type !== flow?.type || event.messageId !== flow.message.id || !isPlainToken(event))
+      return false;
+    this.checks?.token(event);
+    flow.message.content += event.delta;
+    return true;
   }
 
   private admit(event: KnownEvent): void {
@@ -225,15 +249,7 @@ export class SourceFold {
   }
 }
 
-function forkParts(parts: FoldParts): FoldParts {
-  return {
-    ...parts,
-    judge: parts.judge.fork(),
-    reader: parts.reader.fork(),
-    chunks: parts.chunks.fork(),
-    order: parts.order.fork(),
-    messages: parts.messages.fork(),
-    state: parts.state.fork(),
-    app: parts.app?.fork(),
-  };
+function isPlainToken({ type, metadata, subagentRunId }: KnownEvent): boolean {
+  const isToken = type === "TEXT_MESSAGE_CONTENT" || type === "REASONING_MESSAGE_CONTENT";
+  return isToken && metadata === undefined && subagentRunId === undefined;
 }

@@ -15,16 +15,16 @@ export function share<T extends Json>(held: Json | undefined, next: T): T {
 
 function shareFields(held: JsonObject, next: JsonObject): JsonObject {
   let same = true;
-  let unmatched = 0;
+  let count = 0;
   for (const key in next) {
-    unmatched++;
+    count++;
     const before = held[key];
-    if (isContainer(before) ? !Object.hasOwn(held, key) : before !== next[key]) same = false;
-    else if (isContainer(before) && (next[key] = share(before, next[key]!)) !== before)
-      same = false;
+    const value = next[key]!;
+    if (before === value) continue;
+    const comparable = isContainer(before) && (key !== "__proto__" || Object.hasOwn(held, key));
+    if (!comparable || (next[key] = share(before, value)) !== before) same = false;
   }
-  for (const _ in held) unmatched--;
-  if (same && unmatched === 0) return held;
+  if (same && count === Object.keys(held).length) return held;
   for (const key in next) if (held[key] === next[key]) next[key] = held[key]!;
   return next;
 }

@@ -18,9 +18,13 @@ import { repairEvent } from "./repair.ts";
 import type { Flaw } from "./repair.ts";
 import { ThinkingIds, thinkingTypes, withMediaParts } from "./retired.ts";
 import { fitsRecord } from "./shape.ts";
+import type { RecordShape } from "./shape.ts";
 
 /** The one point where both dialects become official 1.0 events. It reads one stream. */
 export class EventReader {
+  private last: { type: string; shape?: RecordShape } = { type: "" };
+  private lastId = "";
+
   constructor(private readonly thinking = new ThinkingIds()) {}
 
   /** Undefined for an event that has no effect. Only the envelope dialect lets unknown types by. */
@@ -32,8 +36,24 @@ export class EventReader {
       judge.dialectIsSettled = eventTypes.has(event.type) || thinkingTypes.has(event.type);
     }
     if (judge.dialect === "envelope") return this.readEnvelope(event, judge);
-    const shape = eventTypes.get(event.type);
-    return shape && fitsRecord(event, shape) ? event : this.readFlawed(event, judge);
+    return this.fits(event) ? event : this.readFlawed(event, judge);
+  }
+
+  /**
+   * Each parsed string is a new one, to be hashed and compared letter by letter at every lookup.
+   * Putting the usual ones back as the strings seen before makes the rest of the fold much quicker.
+   */
+  private fits(event: NormalEvent): boolean {
+    if (event.type !== this.last.type) {
+      const shape = eventTypes.get(event.type);
+      if (!shape) return false;
+      this.last = { type: typeOf(shape), shape };
+    }
+    event.type = this.last.type;
+    const { messageId } = event;
+    if (messageId === this.lastId) event.messageId = this.lastId;
+    else if (typeof messageId === "string") this.lastId = messageId;
+    return fitsRecord(event, this.last.shape!);
   }
 
   fork(): EventReader {
@@ -68,8 +88,8 @@ export class EventReader {
       judge.raise(rules.payloadField, { type: sent.type, name, found }, { once: sent.type });
     }
     const event = this.upgrade(enveloped ? flattenEnvelope(sent) : withOfficialNames(sent), judge);
-    const shape = eventTypes.get(event.type);
-    if (!shape || fitsRecord(event, shape)) return event;
+    const shape = this.fits(event) ? undefined : eventTypes.get(event.type);
+    if (!shape) return event;
     const repaired = repairEvent(event, shape, []);
     if (!repaired) judge.lose(event.type);
     return repaired as NormalEvent | undefined;
@@ -81,6 +101,9 @@ export class EventReader {
     return this.thinking.translate(event, judge.seq);
   }
 }
+
+const typeOf = (shape: RecordShape) =>
+  (shape.fields.get("type")!.shape as { values: readonly string[] }).values[0]!;
 
 /** Blames what is no event, and returns the event inside it if it was only encoded twice. */
 function unwrap(data: Json, judge: Judge): NormalEvent | undefined {

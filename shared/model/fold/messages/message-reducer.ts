@@ -57,7 +57,8 @@ export class MessageReducer {
     return new MessageReducer(this.transcript.fork(), new Map(this.streaming));
   }
 
-  private editText(id: string): Message | undefined {
+  /** The message that text with this id goes to, safe to change. */
+  editText(id: string): Message | undefined {
     const slot = this.transcript.slotOf(id);
     const message = slot === undefined ? undefined : this.transcript.edit(slot);
     return message?.role === "activity" ? undefined : message;

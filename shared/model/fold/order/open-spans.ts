@@ -14,7 +14,7 @@ export class OpenSpans {
 
   constructor(
     private readonly open = spanKinds.map(() => new Map<string, OpenSpan>()),
-    private readonly closed = new PersistentMap<number>(),
+    private readonly closed = spanKinds.map(() => new PersistentMap<number>()),
   ) {}
 
   /** False for content whose span was not open; it is from then on. */
@@ -36,7 +36,7 @@ export class OpenSpans {
     if (part === "content") open.set(key, { kind, id, seq: judge.seq, excused: true });
     else {
       open.delete(key);
-      this.closed.set(kind.index + key, judge.seq);
+      this.closed[kind.index]!.set(key, judge.seq);
     }
     return part === "end";
   }
@@ -51,7 +51,7 @@ export class OpenSpans {
 
   list(): OpenSpan[] {
     const spans: OpenSpan[] = [];
-    for (const open of this.open) for (const span of open.values()) spans.push(span);
+    for (const open of this.open) if (open.size > 0) open.forEach((span) => spans.push(span));
     return spans.sort((a, b) => a.seq - b.seq);
   }
 
@@ -60,25 +60,28 @@ export class OpenSpans {
     for (const open of this.open) {
       for (const [key, span] of open) if (!span.excused) open.set(key, { ...span, excused: true });
     }
-    this.closed.clear();
+    for (const closed of this.closed) closed.clear();
   }
 
   clear(): void {
     for (const open of this.open) if (open.size > 0) open.clear();
-    this.closed.clear();
+    for (const closed of this.closed) closed.clear();
     this.mayLackStart = this.stepsAreBlamed = false;
   }
 
   fork(): OpenSpans {
     const open = this.open.map((spans) => new Map(spans));
-    const copy = new OpenSpans(open, this.closed.fork());
+    const copy = new OpenSpans(
+      open,
+      this.closed.map((spans) => spans.fork()),
+    );
     copy.mayLackStart = this.mayLackStart;
     copy.stepsAreBlamed = this.stepsAreBlamed;
     return copy;
   }
 
   private blameStray(type: string, kind: SpanKind, id: string, key: string, judge: Judge): void {
-    const closedAt = this.closed.get(kind.index + key);
+    const closedAt = this.closed[kind.index]!.get(key);
     if (closedAt === undefined && (this.mayLackStart || judge.excuses(kind.start))) return;
     if (kind === STEP && this.stepsAreBlamed) return;
     this.stepsAreBlamed ||= kind === STEP;
@@ -100,11 +103,11 @@ export class OpenSpans {
   }
 
   private checkSubagent({ parentSubagentRunId: parent }: KnownEvent, id: string, judge: Judge) {
-    const closedAt = this.closed.get(SUBAGENT.index + id);
+    const closedAt = this.closed[SUBAGENT.index]!.get(id);
     if (closedAt !== undefined)
       return judge.raise(rules.subagentReused, { id }, { related: closedAt });
     if (parent === undefined || this.mayLackStart || this.open[SUBAGENT.index]!.has(parent)) return;
-    if (this.closed.get(SUBAGENT.index + parent) || judge.excuses(SUBAGENT.start)) return;
+    if (this.closed[SUBAGENT.index]!.get(parent) || judge.excuses(SUBAGENT.start)) return;
     judge.raise(rules.unknownParentSubagent, { id, parent }, { once: parent });
   }
 }

@@ -68,6 +68,12 @@ export class Checks {
     if (unit) this.parts.judge.raise(timestampUnit, { unit }, { once: "" });
   }
 
+  /** Stands for `sent` and `beforeEvent`, for a token that follows another of its message. */
+  token(event: KnownEvent): void {
+    this.sent(event);
+    this.text.content(event, false, this.parts.messages.transcript, this.parts.judge);
+  }
+
   beforeEvent(event: KnownEvent, fromChunk: boolean): void {
     const { judge } = this.parts;
     const { transcript } = this.parts.messages;
