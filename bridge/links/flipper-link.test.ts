@@ -33,11 +33,14 @@ test("js-flipper carries a session to a plugin that is enabled late, through a h
     desktop.send(JSON.stringify({ id: 1, method, params }));
   receiver.write = (text) =>
     call("execute", { api: "agui-inspector", method: "frame", params: { text } });
+  const pull = () => call("execute", { api: "agui-inspector", method: "pull" });
   desktop.on("message", (data) => {
-    const { method, params } = JSON.parse(String(data));
-    if (method === "execute" && params.method === "frame") receiver.take(params.params.text);
+    const frames = JSON.parse(String(data)).success?.frames;
+    if (frames) pull();
+    frames?.forEach((text) => receiver.take(text));
   });
   call("init", { plugin: "agui-inspector" });
+  pull();
   await expect.poll(() => receiver.data("event")).toEqual(run("a"));
 
   const reloaded = load();
@@ -52,19 +55,43 @@ test("js-flipper carries a session to a plugin that is enabled late, through a h
   await expect.poll(() => screen.text).toBe("ab");
 });
 
-test("a client in the manner of react-native-flipper has each call answered, and may throw", () => {
+test("js-flipper's socket may drop under an open call, of which it does not tell", async () => {
+  const client = new FlipperClient();
+  const socket = { readyState: 1, send: vi.fn(), close() {} } as any;
+  onTestFinished(() => client.stop());
+  const inspector = newInspector({ link: flipperLink((plugin) => client.addPlugin(plugin)) });
+  void client.start("shop", { websocketFactory: () => socket, getDeviceId: () => "test" });
+  await expect.poll(() => socket.onopen).toBeDefined();
+  socket.onopen();
+  const call = (method, params) =>
+    socket.onmessage({ data: JSON.stringify({ id: 1, method, params }) });
+  call("init", { plugin: "agui-inspector" });
+  call("execute", { api: "agui-inspector", method: "pull" });
+  call("execute", { api: "agui-inspector", method: "pull" });
+
+  // An unhandled rejection would fail the run.
+  const sendData = vi.spyOn(client, "sendData");
+  socket.onclose({ code: 1006 });
+  run("a").forEach(inspector.engine(() => new Engine()).consume);
+  await expect.poll(() => sendData.mock.results.map(({ type }) => type)).toEqual(["throw"]);
+});
+
+test("a client in the manner of react-native-flipper has each call answered once", () => {
   let plugin;
-  let receive;
+  const receivers = {};
   const inspector = newInspector({ link: flipperLink((added) => (plugin = added)) });
-  const send = vi.fn(() => {
-    throw new Error("Cannot send data, not connected");
-  });
-  plugin.onConnect({ send, receive: (_method, listener) => (receive = listener) });
-  const responder = { success: vi.fn() };
-  receive({ text: '{"type":"list","wire":1}' }, responder);
-  receive(null, responder);
-  inspector.close();
+  plugin.onConnect({ receive: (method, receiver) => (receivers[method] = receiver) });
+  const call = (method, data?) => {
+    const success = vi.fn();
+    receivers[method](data, { success });
+    return () => success.mock.calls.map(([{ frames }]) => frames?.map((f) => JSON.parse(f).type));
+  };
+  const [first, renewed, open] = [call("pull"), call("pull"), call("pull")];
+  expect([first(), renewed(), open()]).toEqual([[["sessions"]], [[]], []]);
+
+  expect(call("frame", null)()).toHaveLength(1);
+  expect(call("frame", { text: '{"type":"list","wire":1}' })()).toHaveLength(1);
+  expect(open()).toEqual([["sessions"]]);
   expect(plugin.runInBackground()).toBe(true);
-  expect(send).toHaveBeenCalledTimes(2);
-  expect(responder.success).toHaveBeenCalledTimes(2);
+  inspector.close();
 });

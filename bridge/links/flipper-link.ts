@@ -1,14 +1,9 @@
+import { exchangeFrames, FLIPPER_PLUGIN_ID } from "../../shared/protocol/flipper.ts";
+import type { FlipperConnection } from "../../shared/protocol/flipper.ts";
 import type { Link, LinkListener } from "../../shared/protocol/link.ts";
 import { attempt } from "../attempt.ts";
 
-/** What js-flipper and react-native-flipper have in common. */
-export interface FlipperConnection {
-  send(method: string, data: { text: string }): void;
-  receive(
-    method: string,
-    receiver: (data: { text?: unknown }, responder?: { success(): void }) => void,
-  ): void;
-}
+export type { FlipperConnection };
 
 export interface FlipperPlugin {
   getId(): string;
@@ -24,7 +19,8 @@ export type AddPlugin = (plugin: FlipperPlugin) => void;
  * is added again. So the plugin is added once, and outlives hot reloads and inspectors.
  */
 interface Registration {
-  connection?: FlipperConnection;
+  /** Present while Flipper is connected. */
+  send?(text: string): void;
   listeners: Set<LinkListener>;
 }
 
@@ -35,15 +31,12 @@ export function flipperLink(addPlugin: AddPlugin): Link {
   const shared = globalThis as { [REGISTRATION]?: Registration };
   return {
     listen(listener) {
-      const { connection, listeners } = (shared[REGISTRATION] ??= register(addPlugin));
+      const { send, listeners } = (shared[REGISTRATION] ??= register(addPlugin));
       listeners.add(listener);
-      if (connection) listener.open();
+      if (send) listener.open();
       return () => void listeners.delete(listener);
     },
-    send(text) {
-      // Both clients throw if the connection has just dropped.
-      attempt(() => shared[REGISTRATION]?.connection?.send("frame", { text }));
-    },
+    send: (text) => shared[REGISTRATION]?.send?.(text),
   };
 }
 
@@ -51,20 +44,16 @@ function register(addPlugin: AddPlugin): Registration {
   const listeners = new Set<LinkListener>();
   const registration: Registration = { listeners };
   addPlugin({
-    getId: () => "agui-inspector",
+    getId: () => FLIPPER_PLUGIN_ID,
     runInBackground: () => true,
     onConnect(connection) {
-      registration.connection = connection;
-      connection.receive("frame", (data, responder) => {
-        const text = data?.text;
-        if (typeof text === "string") listeners.forEach((listener) => listener.frame(text));
-        // js-flipper answers by itself; react-native-flipper waits for this.
-        responder?.success();
-      });
+      const onFrame = (text: string) => listeners.forEach((listener) => listener.frame(text));
+      // react-native-flipper throws if the connection has dropped again already.
+      registration.send = attempt(() => exchangeFrames(connection, onFrame));
       listeners.forEach((listener) => listener.open());
     },
     onDisconnect() {
-      registration.connection = undefined;
+      registration.send = undefined;
       listeners.forEach((listener) => listener.close());
     },
   });

@@ -14,14 +14,17 @@ async function enablePlugin(flipper: WebSocketServer) {
       call("execute", { api: "agui-inspector", method: "frame", params: { text } }),
     terminate: () => socket.terminate(),
   });
+  const pull = () => call("execute", { api: "agui-inspector", method: "pull" });
   const answers: any[] = [];
   socket.on("message", (data: Buffer) => {
-    const { params, success } = JSON.parse(String(data));
-    if (params?.method === "frame") plugin.emit("message", params.params.text);
-    else answers.push(success);
+    const { success } = JSON.parse(String(data));
+    if (!success?.frames) return void answers.push(success);
+    pull();
+    for (const text of success.frames) plugin.emit("message", text);
   });
   call("getPlugins");
   call("init", { plugin: "agui-inspector" });
+  pull();
   return { viewer: new Viewer(plugin as any), socket, request, call, answers };
 }
 

@@ -1,11 +1,14 @@
 import { FlipperClient } from "js-flipper";
 import type { FlipperPluginConnection, FlipperWebSocket } from "js-flipper";
 import { WebSocket } from "ws";
+import {
+  exchangeFrames,
+  FLIPPER_HUB_NAME,
+  FLIPPER_PLUGIN_ID,
+} from "../../shared/protocol/flipper.ts";
 import type { Link, LinkListener } from "../../shared/protocol/link.ts";
 import { dropWhenSilent } from "../server/accepted-link.ts";
 
-const PLUGIN_ID = "agui-inspector";
-const APP_NAME = "AG-UI Inspector hub";
 const RETRY_DELAY = 1000;
 
 export interface FlipperOptions {
@@ -30,14 +33,12 @@ export function connectToFlipper({ port, pingInterval, onLink }: FlipperOptions)
         next.open();
         return () => void (listener = undefined);
       },
-      send: (text) => connection.send("frame", { text }),
+      send: exchangeFrames(connection, (text) => {
+        // A refusal ends a link but not Flipper's connection, so the plugin's next try starts anew.
+        if (!listener) onLink(link);
+        listener?.frame(text);
+      }),
     };
-    connection.receive("frame", (params) => {
-      const text = (params as { text?: unknown } | undefined)?.text;
-      // A refusal ends a link but not Flipper's connection, so the plugin's next try starts anew.
-      if (!listener) onLink(link);
-      if (typeof text === "string") listener?.frame(text);
-    });
     onLink(link);
   }
 
@@ -50,7 +51,7 @@ export function connectToFlipper({ port, pingInterval, onLink }: FlipperOptions)
   function connect() {
     const client = new FlipperClient();
     client.addPlugin({
-      getId: () => PLUGIN_ID,
+      getId: () => FLIPPER_PLUGIN_ID,
       runInBackground: () => true,
       onConnect,
       onDisconnect,
@@ -71,11 +72,11 @@ export function connectToFlipper({ port, pingInterval, onLink }: FlipperOptions)
       if (stopped) queueMicrotask(() => current.terminate());
       return current as unknown as FlipperWebSocket;
     };
-    void client.start(APP_NAME, {
+    void client.start(FLIPPER_HUB_NAME, {
       urlBase: `localhost:${port}`,
       websocketFactory,
       onError() {},
-      getDeviceId: () => PLUGIN_ID,
+      getDeviceId: () => FLIPPER_PLUGIN_ID,
     });
   }
 
