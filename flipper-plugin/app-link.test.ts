@@ -1,0 +1,85 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { exchangeFrames } from "../shared/protocol/flipper.ts";
+import { AppLink } from "./app-link.ts";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** An app, and Flipper's part in carrying calls to it. */
+function app() {
+  const receivers = {};
+  const connection = { receive: (method, receiver) => (receivers[method] = receiver) };
+  const state = {
+    calls: 0,
+    send: exchangeFrames(connection, () => {}),
+    reloadScript: () => (state.send = exchangeFrames(connection, () => {})),
+    startPlugin(link: AppLink) {
+      const on: any = {};
+      link.attach({
+        send(method, params) {
+          state.calls++;
+          return new Promise((success) => receivers[method](params, { success }));
+        },
+        onConnect: (listener) => (on.connect = listener),
+        onDisconnect: (listener) => (on.disconnect = listener),
+        onDestroy: (listener) => (on.destroy = listener),
+      });
+      on.connect();
+      return on;
+    },
+  };
+  return state;
+}
+
+function listenedLink() {
+  const link = new AppLink();
+  const heard: string[] = [];
+  link.listen({
+    open: () => heard.push("open"),
+    frame: (text) => heard.push(text),
+    close: () => heard.push("close"),
+  });
+  return { link, heard };
+}
+
+test("frames arrive in order without waiting for a timer, also after a long silence", async () => {
+  const [shop, { link, heard }] = [app(), listenedLink()];
+  shop.startPlugin(link);
+  ["a", "b", "c"].forEach(shop.send);
+  await vi.advanceTimersByTimeAsync(0);
+  expect(heard).toEqual(["open", "a", "b", "c"]);
+  await vi.advanceTimersByTimeAsync(60_500);
+  shop.send("d");
+  await vi.advanceTimersByTimeAsync(0);
+  expect(heard.at(-1)).toBe("d");
+});
+
+test("an app that reloads its script and stays connected is heard again", async () => {
+  const [shop, { link, heard }] = [app(), listenedLink()];
+  shop.startPlugin(link);
+  shop.reloadScript();
+  shop.send("sessions");
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(heard).toEqual(["open", "sessions"]);
+});
+
+test("an earlier start of the plugin neither speaks for a later one nor closes it", async () => {
+  const [before, after, { link, heard }] = [app(), app(), listenedLink()];
+  const earlier = before.startPlugin(link);
+  const later = after.startPlugin(link);
+  before.send("stale");
+  earlier.destroy();
+  after.send("fresh");
+  await vi.advanceTimersByTimeAsync(0);
+  later.disconnect();
+  expect(heard).toEqual(["open", "close", "open", "fresh", "close"]);
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test("two Flipper windows on one idle app each call it once a second", async () => {
+  const shop = app();
+  shop.startPlugin(listenedLink().link);
+  shop.startPlugin(listenedLink().link);
+  await vi.advanceTimersByTimeAsync(9500);
+  expect(shop.calls).toBe(20);
+});

@@ -1,0 +1,4 @@
+import "./electron/arrays.ts";
+
+export { Component } from "./Component.ts";
+export { plugin } from "./plugin.ts";
