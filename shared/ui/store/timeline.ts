@@ -2,6 +2,7 @@ import { Slices } from "../../model/slices.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { Timeline } from "../../model/timeline/timeline.ts";
 import { TimeScale } from "../overview/time-scale.ts";
+import { oncePerFrame } from "./once-per-frame.ts";
 import type { SliceContext } from "./state.ts";
 
 export interface TimelineSlice {
@@ -24,23 +25,16 @@ export interface TimelineSlice {
 
 export function timelineSlice({ get, set, watch, closed }: SliceContext): TimelineSlice {
   const clearedByKey = new Map<string | undefined, number>();
-  let framePending = false;
+
   let scanning = false;
 
   const redraw = () => set({ revision: get().revision + 1 });
 
-  function redrawInNextFrame(): void {
-    if (framePending) return;
-    framePending = true;
-    requestAnimationFrame(() => {
-      framePending = false;
-      redraw();
-    });
-  }
+  const redrawSoon = oncePerFrame(redraw);
 
   function scan(slices: Slices): boolean {
     const { timeline, scale } = get();
-    redrawInNextFrame();
+    redrawSoon();
     return !timeline || !scale || (timeline.scan(slices) && scale.scan(slices));
   }
 
