@@ -41,7 +41,9 @@ async function viewerScript(): Promise<string> {
 
 function start(): void {
   const embedded = document.querySelector("script#session");
-  const viewer = mountInspector(document.getElementById("root")!, {
+  const root = document.getElementById("root")!;
+  root.role = "main";
+  const viewer = mountInspector(root, {
     store: embedded ? openExport(embedded.textContent) : connectToHub(),
     theme: theme(),
     saveFile: downloadFile,

@@ -35,6 +35,7 @@ export function Inspector(props: InspectorProps) {
       onKeyDown={(event) => runShortcut(event, store.getState(), event.currentTarget)}
     >
       <style>{STYLES}</style>
+      <h1 className="unseen">AG-UI Inspector</h1>
       {host && (
         <HostContext value={host}>
           <Boundary name="The viewer">

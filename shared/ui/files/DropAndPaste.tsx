@@ -27,6 +27,10 @@ export function DropAndPaste() {
       setIsOver(true);
     }
 
+    function onDragLeave({ relatedTarget }: DragEvent): void {
+      if (!root.contains(relatedTarget as Node | null)) setIsOver(false);
+    }
+
     function onDrop(event: DragEvent): void {
       setIsOver(false);
       if (holdsFiles(event)) open(event, event.dataTransfer!.files);
@@ -42,6 +46,8 @@ export function DropAndPaste() {
       else if (text.trim()) open(event, [new File([text], "Pasted text")]);
     }
 
+    root.addEventListener("dragenter", onDragOver, { signal });
+    root.addEventListener("dragleave", onDragLeave, { signal });
     root.addEventListener("dragover", onDragOver, { signal });
     root.addEventListener("drop", onDrop, { signal });
     // A paste goes to wherever the text selection is, which may be outside the focused element.
@@ -51,7 +57,7 @@ export function DropAndPaste() {
 
   return (
     isOver && (
-      <div className="drop-target" onDragLeave={() => setIsOver(false)}>
+      <div className="drop-target">
         <p>
           <Upload /> Drop to open
         </p>

@@ -3,13 +3,6 @@ import { useSession } from "../context.ts";
 import { RecordLink } from "../controls/RecordLink.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 
-/** Shows `code` in a rule's words as code. */
-function Prose({ text }: { text: string }) {
-  return text
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-}
-
 interface ProblemCardProps {
   problem: Problem;
   linksToRecord: boolean;
@@ -29,9 +22,7 @@ export function ProblemCard({ problem, linksToRecord, current }: ProblemCardProp
     <article className="problem" data-tone={severity} aria-current={current || undefined}>
       <SeverityIcon severity={severity} />
       <div>
-        <p className="problem-message">
-          <Prose text={message} />
-        </p>
+        <p className="problem-message">{message}</p>
         <p className="problem-place">
           {linksToRecord &&
             (seq === null ? <span className="muted">The whole file</span> : link(seq))}
@@ -44,13 +35,9 @@ export function ProblemCard({ problem, linksToRecord, current }: ProblemCardProp
         </p>
         <dl>
           <dt>Effect</dt>
-          <dd>
-            <Prose text={effect} />
-          </dd>
+          <dd>{effect}</dd>
           <dt>Fix</dt>
-          <dd>
-            <Prose text={fix} />
-          </dd>
+          <dd>{fix}</dd>
           {related !== undefined && (
             <>
               <dt>Related</dt>

@@ -92,6 +92,12 @@ export function driveSlice({ get, set, watch }: SliceContext): DriveSlice {
       if (seq === 0) return get().notify("info", "There is no record to take the app to yet.");
       const leftOut = driveObstacles(entry!);
       if (leftOut.length > 0) get().notify("info", `Not driven: ${leftOut.join(" ")}`);
+      else if (get().session!.stateAt(seq).partial) {
+        get().notify(
+          "info",
+          "Records are missing before this one, so the app may show less than it did.",
+        );
+      }
       if (!get().selection) get().select({ seq });
       set({ driving });
       seek();

@@ -62,7 +62,8 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       },
       listed,
       changed(info) {
-        const { entries, setEntries } = get();
+        const { entries, setEntries, wanted, dismissNotice } = get();
+        if (wanted === info.header.id) dismissNotice();
         const known = entries.find(({ key }) => key === info.header.id);
         setEntries([entryFor(info, known), ...entries.filter((entry) => entry !== known)]);
       },
