@@ -1,13 +1,14 @@
 import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
-import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import type { KeyboardEvent, PointerEvent } from "react";
-import { useActions, useInspector } from "../context.ts";
+import { useActions, useHost, useInspector } from "../context.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useWidth } from "../controls/use-width.ts";
 import { handleKeys } from "../keyboard/keys.ts";
 import { useProblems } from "../problems/ProblemsView.tsx";
 import { HEIGHT, layOutLanes } from "./bars.ts";
 import { drawOverview } from "./draw.ts";
+import { Playhead } from "./Playhead.tsx";
 import { Pointing } from "./Pointing.tsx";
 import { targetAt } from "./target.ts";
 import { everything, panned, Projection, within, zoomed } from "./viewport.ts";
@@ -26,10 +27,16 @@ export function Overview() {
   const [pointer, setPointer] = useState<{ x: number; y: number; downAt?: number }>();
   const width = useWidth(canvas);
   const chosen = zoom?.scale === scale ? zoom.viewport : undefined;
-  const viewport = chosen ?? everything(scale.end);
-  const projection = new Projection(viewport, width);
-  const lanes = width > 0 ? layOutLanes(scale, projection) : [];
-  const scene = { scale, projection, lanes, problems, selection, filtered };
+  const revision = useInspector((state) => state.revision);
+  const { theme } = useHost();
+  // Selecting and pointing draw nothing anew. `revision` and `theme` stand for what changes in place.
+  const scene = useMemo(() => {
+    const projection = new Projection(chosen ?? everything(scale.end), width);
+    const lanes = width > 0 ? layOutLanes(scale, projection) : [];
+    return { scale, projection, lanes, problems, filtered, revision, theme };
+  }, [scale, chosen, width, problems, filtered, revision, theme]);
+  const { projection, lanes } = scene;
+  const { viewport } = projection;
   const show = (next: Viewport | undefined) => setZoom({ scale, viewport: next });
   const playhead = selection && scale.positionOf(selection.seq);
   const seesPlayhead =
@@ -40,8 +47,8 @@ export function Overview() {
   const panBy = (share: number) => show(panned(viewport, share, scale.end));
 
   useLayoutEffect(() => {
-    if (canvas && width > 0) drawOverview(canvas, scene);
-  });
+    if (canvas && scene.projection.width > 0) drawOverview(canvas, scene);
+  }, [canvas, scene]);
 
   const [followed, setFollowed] = useState(selection);
   if (followed !== selection) {
@@ -111,6 +118,7 @@ export function Overview() {
         onPointerLeave={() => setPointer(undefined)}
         onDoubleClick={() => show(undefined)}
       />
+      {selection && <Playhead scene={scene} selection={selection} />}
       {isDragging && (
         <div
           className="overview-drag"

@@ -3,7 +3,7 @@ import type { Problem } from "../../model/problems/problem.ts";
 import type { Timeline } from "../../model/timeline/timeline.ts";
 import { formatDuration } from "../controls/format.ts";
 import { SEVERITIES } from "../problems/problem-list.ts";
-import type { Selection } from "../store/selection.ts";
+
 import { boxOf, hasFailed, HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
 import type { Lane } from "./bars.ts";
 import { ticksOf } from "./ticks.ts";
@@ -15,7 +15,7 @@ export interface Scene {
   projection: Projection;
   lanes: Lane[];
   problems: readonly Problem[];
-  selection: Selection | undefined;
+
   /** Present while a filter is on, to show where its matches are. */
   filtered: Timeline | undefined;
 }
@@ -53,8 +53,7 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
   for (const { title, top, height } of lanes) context.fillText(title, 8, top + height / 2 - 0.5);
   context.rect(Projection.LEFT - 4, 0, projection.width, HEIGHT);
   context.clip();
-  for (const draw of [drawCuts, drawRuler, drawBars, drawMatches, drawProblems, drawSelection])
-    draw(pen);
+  for (const draw of [drawCuts, drawRuler, drawBars, drawMatches, drawProblems]) draw(pen);
 }
 
 function drawRuler({ context, ink, xOf, scale, projection, problems }: Pen): void {
@@ -172,16 +171,4 @@ function drawProblems({ context, ink, xOf, problems, projection }: Pen): void {
       context.fillRect(x - 0.25, top + 4.5, 1.5, 1.5);
     }
   }
-}
-
-function drawSelection({ context, ink, xOf, selection }: Pen): void {
-  if (!selection) return;
-  const x = xOf(selection.seq);
-  const other = xOf(selection.anchor ?? selection.tokens?.first ?? selection.seq);
-  ink("accent", 0.14);
-  context.fillRect(Math.min(x, other), 0, Math.abs(x - other), HEIGHT);
-  ink("background");
-  context.fillRect(x - 2, RULER_HEIGHT, 4, HEIGHT);
-  ink("text");
-  context.fillRect(x - 0.75, RULER_HEIGHT - 2, 1.5, HEIGHT);
 }

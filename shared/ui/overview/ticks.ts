@@ -18,7 +18,9 @@ export function ticksOf(scale: TimeScale, projection: Projection): { x: number; 
     const time = scale.timeAt(position);
     if (time === 0) {
       const { log } = scale.session;
-      const seq = Math.min(log.lastSeq, Math.ceil(scale.seqAt(position) / step) * step);
+      const before = scale.seqAt(position);
+      const first = scale.positionOf(before) < position ? before + 1 : before;
+      const seq = Math.min(log.lastSeq, Math.ceil(first / step) * step);
       return { position: scale.positionOf(seq), label: `#${seq}` };
     }
     // No time inside a pause that was cut short is true, so its tick goes to the end.
