@@ -39,7 +39,7 @@ test("hours between runs leave each run its share of the width", () => {
 test("without times, records are evenly spaced and the ruler counts them", () => {
   const { scale, ticks } = overviewOf(timed(Array(60).fill(0)));
   expect([scale.positionOf(31), scale.end, scale.cuts]).toEqual([30, 59, []]);
-  expect(ticks.slice(0, 2).map(({ label }) => label)).toEqual(["#5", "#10"]);
+  expect(ticks.slice(0, 2).map(({ label }) => label)).toEqual(["#10", "#20"]);
 });
 
 test("whatever the times, each record has its own place and the ruler ends", () => {

@@ -3,14 +3,14 @@ import { formatClock } from "../controls/format.ts";
 import type { TimeScale } from "./time-scale.ts";
 import { Projection } from "./viewport.ts";
 
-const SPACING_PX = 110;
+const MIN_SPACING_PX = 88;
 const STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 3e5, 6e5, 36e5];
 
 /** Round times of day along the ruler; record numbers if the session has no times. */
 export function ticksOf(scale: TimeScale, projection: Projection): { x: number; label: string }[] {
   const ticks: { x: number; label: string }[] = [];
-  const unitsApart = SPACING_PX / projection.pixelsPerUnit;
-  const step = STEPS.findLast((each) => each <= unitsApart) ?? 1;
+  const unitsApart = MIN_SPACING_PX / projection.pixelsPerUnit;
+  const step = STEPS.find((each) => each >= unitsApart) ?? Math.ceil(unitsApart);
   const decimals = Math.max(0, 3 - Math.floor(Math.log10(step)));
   const end = Math.min(scale.end, projection.viewport.to);
 
@@ -42,7 +42,7 @@ export function ticksOf(scale: TimeScale, projection: Projection): { x: number; 
     const x = projection.x(position);
     const isNew = x >= Projection.LEFT && label !== ticks.at(-1)?.label;
     if (isNew && position <= end) ticks.push({ x, label });
-    from = Math.max(from, position) + unitsApart * 0.8;
+    from = Math.max(from, position) + unitsApart;
   }
   return ticks;
 }
