@@ -13,8 +13,7 @@ const NO_PROBLEMS: readonly Problem[] = [];
 
 /** A recording, and everything that is derived from it. It only ever grows. */
 export class Session {
-  readonly log = new RecordLog();
-  readonly spans = new Spans(this.log);
+  readonly spans: Spans;
   /** In the order found, which is not quite the order of their records. */
   readonly problems: Problem[] = [];
   /** Earlier records of which something new became known, such as a problem. */
@@ -24,9 +23,15 @@ export class Session {
   private readonly handlerCalls = new Map<number, number>();
   /** The latest gap of each source, and of the whole session. */
   private readonly lastGaps = new Map<string, RecordOf<"gap">>();
-  private finished = false;
+  /** The last record there was when the recording was said to be over. */
+  finishedAt: number | undefined;
 
-  constructor(public header: SessionHeader = { id: "untitled", app: "", startedAt: 0 }) {}
+  constructor(
+    public header: SessionHeader = { id: "untitled", app: "", startedAt: 0 },
+    readonly log = new RecordLog(),
+  ) {
+    this.spans = new Spans(log);
+  }
 
   get lastSeq(): number {
     return this.log.lastSeq;
@@ -57,8 +62,9 @@ export class Session {
   finish(): void {
     for (const history of this.histories.values()) history.finish();
     this.spans.finish();
-    if (this.finished) return;
-    this.finished = true;
+    const again = this.finishedAt !== undefined;
+    this.finishedAt = this.lastSeq;
+    if (again) return;
     for (const problem of fileProblems(this.header, this.log.count)) this.report(problem);
   }
 
@@ -89,6 +95,13 @@ export class Session {
   /** A source's events that led to record `seq`, without those that a branch abandoned. */
   eventsThrough(seq: number, source: string): number[] {
     return this.histories.get(source)?.eventsThrough(seq) ?? [];
+  }
+
+  /** A record to fold again. It may share data with this session's states, so it is not to be changed. */
+  recordToFold(seq: number): SessionRecord {
+    const { seq: own, time, source, kind, json } = this.log.raw(seq);
+    const data = this.histories.get(source)?.largeSnapshots.get(own) ?? JSON.parse(json);
+    return { seq: own, time, source, kind, json, data };
   }
 
   problemsAt(seq: number | null): readonly Problem[] {

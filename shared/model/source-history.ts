@@ -1,3 +1,5 @@
+import { isJsonObject } from "../protocol/json.ts";
+import type { JsonObject } from "../protocol/json.ts";
 import type { SessionRecord } from "../protocol/records.ts";
 import type { NormalEvent, SourceState } from "./fold/conversation.ts";
 import { SourceFold } from "./fold/source-fold.ts";
@@ -10,6 +12,7 @@ import type { Problem } from "./problems/problem.ts";
 export const CHECKPOINT_RECORDS = 1000;
 const CHECKPOINT_CHARS = 256 * 1024;
 const REMEMBERED_STATES = 8;
+const PLAIN_FIELDS = new Set(["type", "snapshot", "timestamp"]);
 
 /** A fold that has applied the first `count` of the source's records. */
 interface Position {
@@ -17,8 +20,17 @@ interface Position {
   fold: SourceFold;
 }
 
+/** A well-formed STATE_SNAPSHOT, with no other data that could be large. */
+const isPlainSnapshot = (data: unknown): data is JsonObject =>
+  isJsonObject(data) &&
+  data.type === "STATE_SNAPSHOT" &&
+  data.snapshot !== undefined &&
+  Object.keys(data).every((key) => PLAIN_FIELDS.has(key));
+
 /** One source's state at any record: a fold at the head, and checkpoints to seek from. */
 export class SourceHistory {
+  /** Snapshots that are costly to parse, by seq. A checkpoint holds their state anyway. */
+  readonly largeSnapshots = new Map<number, JsonObject>();
   /** This source's records, and every gap. */
   private readonly seqs = new Column(Float64Array);
   private readonly head: SourceFold;
@@ -51,6 +63,13 @@ export class SourceHistory {
       this.echoes.last.push(record.data.events[1]);
     }
     const events = this.head.apply(record);
+    if (
+      record.json.length >= CHECKPOINT_CHARS &&
+      record.kind === "event" &&
+      isPlainSnapshot(record.data)
+    ) {
+      this.largeSnapshots.set(record.seq, { ...record.data, snapshot: this.head.view().state });
+    }
     const branches = record.kind === "mark" && record.data.type === "branch";
     if (record.kind === "mark" && record.data.type === "branch") {
       const at = Math.min(record.data.at, record.seq - 1);

@@ -71,6 +71,8 @@ const mark = z.discriminatedUnion("type", [
   z.object({ type: z.literal("live"), discarded: z.optional(z.array(z.string())) }),
   /** The app went on from record `at`, abandoning this source's records since then. */
   z.object({ type: z.literal("branch"), at: count }),
+  /** In a what-if, holds the place of a record of type `what`. */
+  z.object({ type: z.literal("skipped"), what: z.string() }),
 ]);
 
 const unreadable = z.object({

@@ -49,3 +49,7 @@ export function makeRecord<Kind extends RecordKind>(
 ): RecordOf<Kind> {
   return { seq, time, source, kind, json: JSON.stringify(data as Json), data };
 }
+
+/** Whether an app state only says that, from here on, what the app holds is not known. */
+export const forgetsApp = ({ patch: [first] }: AppStateData): boolean =>
+  first?.op === "remove" && first.path === "";

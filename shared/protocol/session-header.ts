@@ -14,6 +14,9 @@ const fileNote = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stray-line"), line: seq, text: z.string() }),
 ]);
 
+/** `recomputed`: a request, as the app would have sent it after the changes before it. */
+const whatIfChange = z.enum(["edited", "inserted", "moved", "cut", "stalls", "recomputed"]);
+
 export const sessionHeader = z.object({
   id: sessionId,
   /** The name given to `createInspector`, or an imported file's name. */
@@ -23,6 +26,8 @@ export const sessionHeader = z.object({
   /** Where the app ran, such as "web", "node" or "react-native". */
   platform: z.optional(shortText),
   notes: z.optional(z.array(fileNote)),
+  /** Present if this is an edited copy of a recording: the records that were changed, and how. */
+  whatIf: z.optional(z.array(z.object({ seq, changes: z.array(whatIfChange) }))),
   /** How an export was masked, with the number of values masked under each rule. */
   masked: z.optional(
     z.object({ mode: z.enum(["secrets", "content"]), counts: z.record(z.string(), count) }),
@@ -31,3 +36,4 @@ export const sessionHeader = z.object({
 
 export type SessionHeader = z.infer<typeof sessionHeader>;
 export type FileNote = z.infer<typeof fileNote>;
+export type WhatIfChange = z.infer<typeof whatIfChange>;

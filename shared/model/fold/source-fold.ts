@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
+import { forgetsApp } from "../../protocol/records.ts";
 import type { AppStateData, EndData, SessionRecord } from "../../protocol/records.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import type { PatchFailure, PatchOp } from "../patch/apply-patch.ts";
@@ -214,6 +215,7 @@ export class SourceFold {
   }
 
   private applyAppState({ patch }: AppStateData): void {
+    if (forgetsApp({ patch })) return (this.parts.app = undefined);
     const app = (this.parts.app ??= new PatchedValue(null));
     const [first] = patch;
     if (patch.length === 1 && first?.path === "" && first.op === "replace") {

@@ -4,6 +4,7 @@ import { lastAtOrBefore } from "./bisect.ts";
 import { Column } from "./column.ts";
 import { recordType } from "./record-type.ts";
 import { TextPages } from "./text-pages.ts";
+import type { Lines } from "./text-pages.ts";
 
 /** What many records have in common. Each distinct one exists once in a log. */
 export interface RecordLabel {
@@ -25,12 +26,13 @@ interface Hole {
  */
 export class RecordLog {
   lastSeq = 0;
-  readonly text = new TextPages();
   private readonly times = new Column(Float64Array);
   private readonly labelIds = new Column();
   private readonly labels: RecordLabel[] = [];
   private readonly labelsBySource = new Map<string, Map<string, RecordLabel[]>>();
   private readonly holes: Hole[] = [];
+
+  constructor(readonly text: Lines = new TextPages()) {}
 
   get count(): number {
     return this.times.length;

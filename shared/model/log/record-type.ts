@@ -1,4 +1,5 @@
 import { isJsonObject } from "../../protocol/json.ts";
+import { forgetsApp } from "../../protocol/records.ts";
 import type { SessionRecord } from "../../protocol/records.ts";
 
 /** An app state that only follows from events. The timeline leaves these out unless asked. */
@@ -14,7 +15,7 @@ export function recordType(record: SessionRecord): string {
       return typeof type === "string" ? type.slice(0, MAX_TYPE_CHARS) : "(no type)";
     }
     case "app-state":
-      return record.data.events ? APP_STATE_TYPE : "app write";
+      return record.data.events || forgetsApp(record.data) ? APP_STATE_TYPE : "app write";
     case "call":
       return record.data.target + (record.data.phase === "end" ? " result" : "");
     case "mark":

@@ -21,6 +21,9 @@ export interface Passage {
   text: string;
 }
 
+/** Where a log keeps its records' text. */
+export type Lines = Pick<TextPages, keyof TextPages>;
+
 /**
  * Lines of text, packed as UTF-8 in pages. A string a line would cost a header each, and two
  * bytes a character wherever a model wrote one emoji.

@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
+import { forgetsApp } from "../../protocol/records.ts";
 import type { CallData, EndData, MarkData, SessionRecord } from "../../protocol/records.ts";
 import { preview, quote, shorten } from "./preview.ts";
 
@@ -23,7 +24,7 @@ function describe(record: SessionRecord): string {
     case "end":
       return describeEnd(record.data);
     case "app-state":
-      return describePatch(record.data.patch);
+      return forgetsApp(record.data) ? "not known after an edit" : describePatch(record.data.patch);
     case "call":
       return describeCall(record.data);
     case "mark":
@@ -146,6 +147,8 @@ function describeMark(mark: MarkData): string {
       return `record ${mark.at} was kept from the app`;
     case "inject":
       return `the app was sent ${describeGiven(mark.event)}`;
+    case "skipped":
+      return mark.what;
     case "branch":
       return `the app went on from record ${mark.at}`;
     case "live":

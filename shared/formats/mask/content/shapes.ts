@@ -187,7 +187,7 @@ export const RECORD_SHAPES = {
     "args result dialog muted fromViewer": "opaque",
     error: object("opaque", { "message stack": "opaque" }),
   }),
-  mark: object("opaque", { "type discarded": "name", at: "number" }),
+  mark: object("opaque", { "type discarded what": "name", at: "number" }),
   unreadable: object("opaque", { reason: "name", line: "number", "message text": "opaque" }),
   gap: object("opaque", { reason: "name", through: "number" }),
 };
