@@ -87,10 +87,15 @@ export class Session {
     const seq = this.log.append(now, source, kind, json);
     if (!this.started) this.start();
     // Timers run late in a hidden tab and not at all in a background launch, so they are not enough.
-    if (kind === "end" || kind === "call") void Promise.resolve().then(() => this.send());
+    if (kind === "end" || kind === "call") this.sendNow();
     if (!this.sendPlanned) this.sendSoon();
     else if (now >= this.sendDue) this.send();
     return seq;
+  }
+
+  /** Sends once the app's own code has returned. */
+  sendNow(): void {
+    void Promise.resolve().then(() => this.send());
   }
 
   sendSoon(): void {

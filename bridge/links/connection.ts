@@ -1,6 +1,7 @@
 import { backgroundTimer, cancelTimer } from "../../shared/protocol/background-timer.ts";
 import type { Timer } from "../../shared/protocol/background-timer.ts";
 import { Batch } from "../../shared/protocol/batch.ts";
+import type { Json } from "../../shared/protocol/json.ts";
 import type { Link } from "../../shared/protocol/link.ts";
 import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
 import type {
@@ -82,9 +83,9 @@ export class Connection {
     this.send({ type: "session", session });
   }
 
-  reply(id: number, error?: string): void {
+  reply(id: number, error?: string, result?: Json): void {
     this.sendRecords();
-    this.send({ type: "reply", id, error });
+    this.send({ type: "reply", id, error, result });
     this.keepProbing();
   }
 

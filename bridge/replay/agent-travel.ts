@@ -3,9 +3,12 @@ import type { AgentOptions } from "../api.ts";
 import { attempt } from "../attempt.ts";
 import { serialise, write } from "../recording/serialise.ts";
 import type { Source } from "../recording/source.ts";
+import { endsRun, typeOf } from "../taps/channel.ts";
 import type { Agent, Conversation, Message, Subscriber } from "../taps/official-agent.ts";
+import { Gate } from "./gate.ts";
+import { PlayedRun, setStart } from "./played-run.ts";
 import { TimeTravel } from "./time-travel.ts";
-import type { Past } from "./time-travel.ts";
+import type { Past, Play } from "./time-travel.ts";
 
 interface Moment extends Conversation {
   interrupts: unknown;
@@ -14,6 +17,8 @@ interface Moment extends Conversation {
 const CANNOT_FOLLOW =
   "The app's UI cannot follow: nothing subscribes to this agent's onMessagesChanged. " +
   "Subscribe to it, or pass { restore } to inspector.agent().";
+
+const LIVE_RUN = "A live run is in progress. Let it finish, or stop it in the app.";
 
 /** An official agent is given its past with `setMessages` and `setState`. */
 export class AgentTravel extends TimeTravel {
@@ -25,6 +30,18 @@ export class AgentTravel extends TimeTravel {
   /** What the reducer's backlog has led to; it waits in the gate. */
   private ahead: Partial<Conversation> = {};
   private discarded = new Set<string>();
+  /** Holds the reducer's writes while the agent shows the past. */
+  readonly backlog = new Gate();
+  /** The run that a viewer supplies, until the agent has let go of it. */
+  played: PlayedRun | undefined;
+  /** Outlasts a run that failed before all of its events were sent. */
+  private lastRun: PlayedRun["settled"] | undefined;
+  /** True while we call `runAgent` ourselves. */
+  starting = false;
+  /** Gives an event to the live stream, while there is one. */
+  intoStream: ((event: unknown) => void) | undefined;
+  /** What a replay and its subscribers write is not the app's, and is never kept. */
+  private replayed = false;
 
   /** `agent` is replaced by the app's own view of it, which may be a reactive proxy. */
   constructor(
@@ -49,7 +66,12 @@ export class AgentTravel extends TimeTravel {
   branch(): void {
     this.forget();
     this.markBranch();
-    this.gate.open();
+    this.resume();
+  }
+
+  protected override resume(): void {
+    this.backlog.open();
+    super.resume();
   }
 
   protected about() {
@@ -67,13 +89,17 @@ export class AgentTravel extends TimeTravel {
     };
   }
 
-  protected prepare(past: Past): () => void {
+  protected prepare(past: Past, toPlay: boolean): () => void {
     if (!("messages" in past)) throw new Error("An agent is rewound with messages and state.");
+    if (toPlay && this.agent.isRunning && !this.played) throw new Error(LIVE_RUN);
     return () => {
       const { agent } = this;
       const { messages, state, pendingInterrupts: interrupts } = agent;
+      this.backlog.shut = true;
       if (this.present) this.keepWrites();
       else this.present = { messages, state, interrupts };
+      this.played?.stop();
+      this.replayed = toPlay;
       const shown = (this.shown = past as unknown as Moment);
       this.set(shown);
       shown.interrupts = agent.pendingInterrupts;
@@ -95,6 +121,65 @@ export class AgentTravel extends TimeTravel {
     return discarded.length > 0 ? discarded : undefined;
   }
 
+  protected play({ start, events, end }: Play): unknown {
+    const { agent, played } = this;
+    if (start && played) {
+      // A run that was stopped takes a moment to let go.
+      played.stop();
+      return played.settled.then(() => this.playing && this.play({ start, events, end } as Play));
+    }
+    if (start) {
+      setStart(agent, start);
+      this.shown!.messages = agent.messages.slice();
+      this.restore(agent);
+    }
+    const run = start ? this.startRun(start.parameters) : played;
+    run?.send(events);
+    if (!end) return undefined;
+    run?.end(end);
+    return this.lastRun?.then((failure) => ({ failure }));
+  }
+
+  protected reached(): Conversation {
+    const { messages, state } = this.agent;
+    return { messages, state };
+  }
+
+  /** With no run in progress the event needs one, since the client takes none outside a run. */
+  protected inject(event: unknown): unknown {
+    const { agent, intoStream } = this;
+    if (intoStream) return this.gate.bypass(() => intoStream(event));
+    if (agent.isRunning) throw new Error("A run is starting or ending. Send it again.");
+    const { pendingInterrupts } = agent;
+    const ids = { threadId: agent.threadId, runId: `sent-${this.source.lastSeq}` };
+    const type = typeOf(event);
+    const run = this.startRun({ runId: ids.runId });
+    if (type !== "RUN_STARTED") run.send([{ type: "RUN_STARTED", ...ids }]);
+    run.send([event]);
+    // The client refuses RUN_FINISHED while anything is open.
+    if (!endsRun(type) && !/_START/.test(String(type)))
+      run.send([{ type: "RUN_FINISHED", ...ids }]);
+    run.end({ reason: "closed" });
+    return run.settled.then((failure) => {
+      if (!endsRun(type)) agent.pendingInterrupts = pendingInterrupts;
+      return { failure };
+    });
+  }
+
+  private startRun(parameters: Record<string, unknown>): PlayedRun {
+    this.starting = true;
+    try {
+      this.played = new PlayedRun(this.agent, parameters, ({ messages }) => {
+        if (messages && this.shown) this.shown.messages = messages.slice();
+      });
+    } finally {
+      this.starting = false;
+    }
+    this.lastRun = this.played.settled;
+    void this.lastRun.then(() => (this.played = undefined));
+    return this.played;
+  }
+
   private set({ messages, state, interrupts }: Moment): void {
     this.agent.pendingInterrupts = interrupts;
     this.agent.setMessages(messages);
@@ -113,6 +198,7 @@ export class AgentTravel extends TimeTravel {
 
   /** Carries added messages and changed top-level state keys over to the saved present. */
   private keepWrites(): void {
+    if (this.replayed) return;
     const { agent } = this;
     const present = this.present!;
     const shown = this.shown!;
@@ -140,6 +226,8 @@ export class AgentTravel extends TimeTravel {
   }
 
   private forget(): void {
+    this.played?.stop();
+    this.replayed = false;
     this.present = this.shown = undefined;
     this.ahead = {};
     this.discarded.clear();

@@ -1,4 +1,5 @@
 import { backgroundTimer } from "../../shared/protocol/background-timer.ts";
+import type { Json } from "../../shared/protocol/json.ts";
 import type { ReceiverMessage } from "../../shared/protocol/messages.ts";
 import { attempt, messageOf } from "../attempt.ts";
 import type { Source } from "../recording/source.ts";
@@ -7,7 +8,7 @@ import type { Session } from "../session.ts";
 type CommandMessage = Extract<ReceiverMessage, { type: "command" }>;
 
 interface Sender {
-  reply(id: number, error?: string): void;
+  reply(id: number, error?: string, result?: Json): void;
 }
 
 /** Carries out viewers' commands in order, and remembers who drives what. */
@@ -17,12 +18,12 @@ export class Commands {
 
   constructor(private readonly session: Session) {}
 
-  /** Waits a tick, so that seeks which piled up behind a slow one can be skipped. */
   add(message: CommandMessage, sender: Sender): void {
     if (this.queue.push({ message, sender }) > 1) return;
-    // A long past takes many feeds, and a hidden tab's tick takes a second.
-    if (message.command.name === "feed") this.run();
-    else backgroundTimer(() => this.run(), 0);
+    // Seeks that piled up behind a slow one can be skipped. Nothing else waits: in a hidden tab
+    // a tick takes a second.
+    if (message.command.name === "rewind") backgroundTimer(() => this.run(), 0);
+    else this.run();
   }
 
   isDriving(sender: Sender): boolean {
@@ -46,25 +47,42 @@ export class Commands {
     for (const { message } of queue) {
       if (message.command.name === "rewind") lastSeek.set(message.source, message);
     }
-    const errors = queue.map(({ message, sender }) => {
+    const outcomes = queue.map(({ message, sender }) => {
       const overtaken =
         message.command.name === "rewind" && lastSeek.get(message.source) !== message;
       try {
-        if (!overtaken) this.obey(message, sender);
-        return undefined;
+        return { result: overtaken ? undefined : this.obey(message, sender) };
       } catch (error) {
-        return messageOf(error);
+        return { error: messageOf(error) };
       }
     });
-    this.session.announceSources();
-    queue.forEach(({ message, sender }, index) => sender.reply(message.id, errors[index]));
+    // A replay moves many times a second, and the viewer knows where.
+    if (
+      queue.some(
+        ({ message }) => message.command.name !== "play" && message.command.name !== "wait",
+      )
+    ) {
+      this.session.announceSources();
+    }
+    queue.forEach(({ message, sender }, index) => {
+      const { error, result } = outcomes[index]!;
+      const reply = (value: unknown) => sender.reply(message.id, error, value as Json);
+      if (result instanceof Promise) void result.then(reply);
+      else reply(result);
+    });
   }
 
-  private obey({ source: id, command }: CommandMessage, sender: Sender): void {
+  private obey({ source: id, command }: CommandMessage, sender: Sender): unknown {
+    if (command.name === "wait") {
+      return new Promise<void>((resolve) => backgroundTimer(resolve, command.ms));
+    }
     const source = this.session.sources().find((candidate) => candidate.id === id);
-    if (!source?.driver) throw new Error(`The app no longer has ${id}.`);
-    if (command.name === "live") this.driven.delete(source);
-    else if (source.driver.live) this.driven.set(source, sender);
-    source.driver.obey(command);
+    const driver = source?.driver;
+    if (!driver) throw new Error(`The app no longer has ${id}.`);
+    // What is fed is forgotten with the viewer too.
+    if (driver.live) this.driven.set(source, sender);
+    const result = driver.obey(command);
+    if (!driver.waiting && command.name !== "feed") this.driven.delete(source);
+    return result;
   }
 }

@@ -2,9 +2,11 @@ import type { Command, LiveSource } from "../../shared/protocol/messages.ts";
 
 /** What a viewer can see of a source and do to it. */
 export interface Driver {
+  /** Whether it waits for a viewer: in the past, or with breakpoints armed. */
+  readonly waiting?: boolean;
   describe(): Omit<LiveSource, "id">;
-  /** Throws an error whose message is for the user. */
-  obey(command: Command): void;
-  /** Returns to the present, if the source has left it. */
+  /** Returns the reply's result, or a promise of it. Throws an error whose message is for the user. */
+  obey(command: Command): unknown;
+  /** Returns to the present and holds nothing back. */
   live?(): void;
 }

@@ -3,7 +3,7 @@ import { attempt } from "../attempt.ts";
 import type { Fields } from "../recording/serialise.ts";
 import type { Source } from "../recording/source.ts";
 import { TimeTravel } from "./time-travel.ts";
-import type { Past } from "./time-travel.ts";
+import type { Past, Play } from "./time-travel.ts";
 
 export type Listener = (...told: unknown[]) => unknown;
 
@@ -20,10 +20,19 @@ export interface Stage {
   told: unknown[] | undefined;
   /** Whether the engine tells its subscribers only after `consume` has returned. */
   tellsLate: boolean;
+  consume(event: unknown): unknown;
   create(): Engine;
   tell(told: unknown[]): void;
   /** Makes another engine the live one. */
   adopt(engine: Engine, told: unknown[] | undefined): void;
+}
+
+/** What time travel needs of the clients and handlers around an engine. */
+export interface Surroundings {
+  /** Whether the renderer keeps this event from the engine. */
+  bypasses(event: unknown): boolean;
+  /** Gives an event that no transport sent to the client's listeners, or else to the engine. */
+  supply(event: unknown): void;
 }
 
 interface Scratch {
@@ -45,18 +54,22 @@ export class EngineTravel extends TimeTravel {
   private fed: string[] = [];
   private sameEngine = false;
 
-  /** `bypasses` tells the events that the renderer keeps from the engine. */
+  /** Whether handlers run for the past, which they do only in a replay that asks for it. */
+  runsHandlers = false;
+  /** Counts the handlers that were muted. */
+  muted = 0;
+
   constructor(
     source: Source,
-    private readonly bypasses: (event: unknown) => boolean,
+    private readonly around: Surroundings,
   ) {
     super(source);
   }
 
-  override obey(command: Command): void {
+  override obey(command: Command): unknown {
     if (command.name === "feed") return this.feed(command.keep, command.events);
-    if (command.name === "live") this.fed = [];
-    super.obey(command);
+    if (command.name === "live" || command.name === "return") this.fed = [];
+    return super.obey(command);
   }
 
   /** What subscribers are given for the past. */
@@ -89,11 +102,12 @@ export class EngineTravel extends TimeTravel {
     return () => {
       if (scratch !== this.scratch) this.dropScratch();
       this.scratch = scratch;
+      this.runsHandlers = false;
       const awaited = this.stage!.tellsLate && scratch.consumed < past.count && !scratch.told;
       this.silently(() => {
         while (scratch.consumed < past.count) {
           const event: unknown = JSON.parse(this.fed[scratch.consumed++]!);
-          if (!this.bypasses(event)) attempt(() => scratch.engine.consume(event));
+          if (!this.around.bypasses(event)) attempt(() => scratch.engine.consume(event));
         }
       });
       if (!awaited || scratch.told) this.stage!.tell(this.pastTold());
@@ -105,6 +119,27 @@ export class EngineTravel extends TimeTravel {
     const told = stage.told ?? [initialState(stage.live, this.scratch?.told)];
     this.dropScratch();
     stage.tell(told);
+  }
+
+  protected play({ events, handlers }: Play) {
+    const muted: number[] = [];
+    this.runsHandlers = !!handlers;
+    // It no longer holds just what was fed.
+    this.scratch!.consumed = Infinity;
+    events.forEach((event, index) => {
+      const before = this.muted;
+      if (this.playing) this.around.supply(event);
+      if (this.muted > before) muted.push(index);
+    });
+    return { muted };
+  }
+
+  protected reached(): unknown {
+    return this.pastTold()[0];
+  }
+
+  protected inject(event: unknown): void {
+    this.gate.bypass(() => this.around.supply(event));
   }
 
   private feed(keep: number, events: unknown[]): void {

@@ -1,15 +1,26 @@
 import type { Command, LiveSource } from "../../shared/protocol/messages.ts";
 import { attempt } from "../attempt.ts";
+import { serialise } from "../recording/serialise.ts";
 import type { Source } from "../recording/source.ts";
 import type { Driver } from "./driver.ts";
 import { Gate } from "./gate.ts";
 
-export type Past = Extract<Command, { name: "rewind" }>["past"];
+type Rewind = Extract<Command, { name: "rewind" | "replay" }>;
+export type Past = Rewind["past"];
+export type Play = Extract<Command, { name: "play" }>;
 
-/** What rewinding means for any source: the gate, the marks, and the ways back to the present. */
+/** What a viewer's control means for any source: the gate, the marks, and the ways back. */
 export abstract class TimeTravel implements Driver {
   rewoundTo: number | undefined;
-  readonly gate = new Gate(() => this.source.session.sourcesChanged());
+  /** From a `replay` until its `finish`. */
+  playing = false;
+  private armedAfter: number | undefined;
+  readonly gate = new Gate(() => {
+    const { session } = this.source;
+    // At a breakpoint the app waits for the viewer to see the event.
+    if (this.rewound) session.sourcesChanged();
+    else session.sendNow();
+  });
 
   constructor(readonly source: Source) {
     source.driver = this;
@@ -17,40 +28,92 @@ export abstract class TimeTravel implements Driver {
 
   protected abstract about(): Pick<LiveSource, "label" | "cannotDrive">;
   /** Checks that the past can be shown, and returns the step that shows it. */
-  protected abstract prepare(past: Past): () => void;
+  protected abstract prepare(past: Past, toPlay: boolean): () => void;
   /** Shows the present again. Returns the app's writes that could not be kept. */
   protected abstract showPresent(): string[] | undefined;
+  protected abstract play(command: Play): unknown;
+  /** What the app holds while it shows the past. */
+  protected abstract reached(): unknown;
+  protected abstract inject(event: unknown): unknown;
 
   get rewound(): boolean {
     return this.rewoundTo !== undefined;
   }
 
-  describe() {
-    const held = this.rewound ? this.gate.events : undefined;
-    return { ...this.about(), rewoundTo: this.rewoundTo, held };
+  get waiting(): boolean {
+    return this.rewound || this.armedAfter !== undefined;
   }
 
-  obey(command: Command): void {
-    if (command.name === "live") return this.live();
-    if (command.name !== "rewind") throw new Error(`This source cannot ${command.name}.`);
-    const { cannotDrive } = this.about();
-    if (cannotDrive) throw new Error(cannotDrive);
-    const show = this.prepare(command.past);
-    // One mark for the trip, not one for each step of the scrubber.
-    if (!this.rewound) {
-      this.source.state.catchUp();
-      this.source.record("mark", { type: "rewind", at: command.at });
+  describe() {
+    const { rewoundTo, armedAfter } = this;
+    const held = this.rewound ? this.gate.events : undefined;
+    return { ...this.about(), rewoundTo, held, armedAfter };
+  }
+
+  obey(command: Command): unknown {
+    const { gate, source } = this;
+    switch (command.name) {
+      case "live":
+        return this.live();
+      case "return":
+        return this.return();
+      case "rewind":
+      case "replay":
+        return this.rewind(command);
+      case "play":
+      case "finish":
+        if (!this.playing) throw new Error("The app has left the replay.");
+        if (command.name === "play") {
+          this.rewoundTo = command.at;
+          return this.play(command);
+        }
+        this.playing = false;
+        return JSON.parse(serialise(this.reached() ?? null));
+      case "arm":
+        return this.arm(command.on);
+      case "release":
+        gate.through = Math.max(gate.through, command.through);
+        return gate.drain();
+      case "edit": {
+        const { at, event } = command;
+        if (!gate.edit(at, event)) throw new Error(`The app is not holding record ${at}.`);
+        source.record(
+          "mark",
+          event === undefined ? { type: "drop", at } : { type: "edit", at, event },
+        );
+        return undefined;
+      }
+      case "inject":
+        if (this.rewound) throw new Error("The app shows the past. Go back to live first.");
+        source.record("mark", { type: "inject", event: command.event });
+        return this.inject(command.event);
     }
-    this.gate.shut = true;
-    this.rewoundTo = command.at;
-    show();
+    throw new Error(`This source cannot ${command.name}.`);
   }
 
   live(): void {
+    this.arm(false);
+    this.return();
+  }
+
+  /** Back to the present, where breakpoints may still hold events. */
+  return(): void {
     if (!this.rewound) return;
     const discarded = attempt(() => this.showPresent());
     this.source.record("mark", { type: "live", discarded });
     this.arrive();
+    this.resume();
+  }
+
+  /** Lets all that is held go by, though breakpoints stay armed for what comes next. */
+  releaseAll(): void {
+    if (this.armedAfter === undefined) return;
+    this.gate.through = this.armedAfter = this.source.session.log.lastSeq;
+    this.source.session.sourcesChanged();
+    this.gate.drain();
+  }
+
+  protected resume(): void {
     this.gate.open();
   }
 
@@ -59,10 +122,40 @@ export abstract class TimeTravel implements Driver {
     this.source.record("mark", { type: "branch", at: this.rewoundTo! });
     this.source.state.startOver();
     this.arrive();
+    this.releaseAll();
+  }
+
+  private rewind({ name, at, recording, past }: Rewind): void {
+    const { cannotDrive } = this.about();
+    if (cannotDrive) throw new Error(cannotDrive);
+    const toPlay = name === "replay";
+    const show = this.prepare(past, toPlay);
+    if (!this.rewound) this.source.state.catchUp();
+    // One mark for the trip, not one for each step of the scrubber.
+    if (!this.rewound || (toPlay && !this.playing)) {
+      this.source.record("mark", { type: name, at, name: recording });
+    }
+    this.gate.shut = true;
+    this.rewoundTo = at;
+    this.playing = toPlay;
+    show();
+  }
+
+  private arm(on: boolean): void {
+    const { gate } = this;
+    const { session } = this.source;
+    if (on) this.armedAfter ??= gate.through = (gate.first ?? session.log.lastSeq + 1) - 1;
+    else {
+      this.armedAfter = undefined;
+      gate.through = Infinity;
+      gate.drain();
+    }
+    session.sourcesChanged();
   }
 
   private arrive(): void {
     this.rewoundTo = undefined;
+    this.playing = false;
     this.source.state.compare();
     this.source.session.sourcesChanged();
   }

@@ -53,7 +53,8 @@ export class AgentRun {
 
   /** Records the transport's events as they were sent, and passes them through the gate. */
   tapStream(stream: Stream, events: Observable): Observable {
-    const { source, gate } = this.travel;
+    const { travel } = this;
+    const { source, gate } = travel;
     return observableLike(events, (observer) => {
       const deliver = (event: unknown, seq: number) => {
         if (this.abandoned) return;
@@ -62,6 +63,7 @@ export class AgentRun {
         observer.next(event);
         this.passing = 0;
       };
+      const inject = (travel.intoStream = (event) => deliver(event, 0));
       const finish = (outcome: EndData, tell: () => void) => {
         stream.outcome = outcome;
         gate.pass(() => (this.abandoned ? observer.complete() : tell()), undefined);
@@ -84,6 +86,7 @@ export class AgentRun {
       );
       return () => {
         subscription.unsubscribe();
+        if (travel.intoStream === inject) travel.intoStream = undefined;
         if (!this.input) this.end();
       };
     });
@@ -109,7 +112,7 @@ export class AgentRun {
 
   /** The reducer takes the next event of its queue. */
   reducing(cause?: number): void {
-    this.applying = cause ?? this.causes[this.nextCause++] ?? this.applying;
+    this.applying = cause || this.causes[this.nextCause++] || this.applying;
     this.firstUnreported ||= this.applying;
     if (this.nextCause >= this.causes.length) this.causes.length = this.nextCause = 0;
   }
@@ -117,7 +120,7 @@ export class AgentRun {
   /** Gates the reducer's writes too: it may still have a backlog when the app is rewound. */
   tapReducerOutput(changes: Observable<Partial<Conversation>>): Observable {
     const { travel } = this;
-    const { gate, source } = travel;
+    const { backlog: gate, source } = travel;
     return observableLike(changes, (observer) =>
       changes.subscribe({
         next: (change) => {

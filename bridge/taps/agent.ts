@@ -51,7 +51,9 @@ class AgentTap {
 
   /** Its callbacks return nothing, since the client would take a value for a change. */
   private readonly subscriber: Subscriber = {
-    onRunInitialized: ({ input }) => void this.runs.push(new AgentRun(this.travel, input)),
+    onRunInitialized: ({ input }) => {
+      if (!this.travel.played?.owns(input)) this.runs.push(new AgentRun(this.travel, input));
+    },
     onEvent: (callback) => {
       const run = this.runOf(callback.input);
       if (!run || !this.isDelegate(callback)) return run?.reducing();
@@ -100,7 +102,7 @@ class AgentTap {
       const run = this.runOf(input);
       if (!run) return apply(input, events, ...rest);
       // The reducer is about to copy the messages, and this run began in the present.
-      travel.live();
+      travel.return();
       const changes = apply(input, run.tapReducerInput(events as Observable), ...rest);
       return run.tapReducerOutput(changes as Observable<Partial<Conversation>>);
     });
@@ -137,14 +139,31 @@ class AgentTap {
   private wrapControls(): void {
     const { agent, travel, source } = this;
     wrapMethod(agent, "runAgent", (runAgent, args, self) => {
+      if (travel.starting) return runAgent(...args);
       travel.agent = self;
+      if (travel.playing && !travel.hasNewUserMessage()) {
+        // A subscriber that answers a replayed tool call must not reach the backend.
+        source.record("call", {
+          phase: "start",
+          target: "handler",
+          name: "runAgent",
+          args,
+          muted: true,
+        });
+        return Promise.resolve({ result: undefined, newMessages: [] });
+      }
       if (travel.rewound) attempt(() => this.branch());
-      return this.abandoning ? this.abandoning.then(() => runAgent(...args)) : runAgent(...args);
+      return this.whenFree(() => runAgent(...args));
     });
     for (const name of ["connectAgent", "abortRun", "detachActiveRun"]) {
       wrapMethod(agent, name, (proceed, args) => {
-        // CopilotKit detaches between adding the user's message and running.
-        attempt(() => (travel.hasNewUserMessage() ? this.branch() : travel.live()));
+        attempt(() => {
+          // CopilotKit detaches between adding the user's message and running.
+          if (travel.hasNewUserMessage()) return this.branch();
+          travel.return();
+          // A run that ends at a breakpoint would lose what is held.
+          if (name !== "connectAgent") travel.releaseAll();
+        });
         return proceed(...args);
       });
     }
@@ -162,6 +181,12 @@ class AgentTap {
       });
       return copy;
     });
+  }
+
+  /** A run that a branch gave up, or that a viewer played, has to let go of the agent first. */
+  private whenFree(start: () => unknown): unknown {
+    const busy = this.abandoning ?? this.travel.played?.settled;
+    return busy ? busy.then(start) : start();
   }
 
   private branch(): void {

@@ -1,3 +1,4 @@
+import { attempt } from "../attempt.ts";
 import { read, serialise } from "../recording/serialise.ts";
 import { Source } from "../recording/source.ts";
 import { EngineTravel } from "../replay/engine-travel.ts";
@@ -13,6 +14,8 @@ export function typeOf(event: unknown): unknown {
 export function endsRun(type: unknown): boolean {
   return type === "RUN_FINISHED" || type === "RUN_ERROR";
 }
+
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
 /** One engine's source, shared with the client and the handlers that serve it. */
 export class Channel {
@@ -31,6 +34,8 @@ export class Channel {
   readonly unhandled = new Map<unknown, { seq: number; payload: unknown }>();
   /** Replays what the app gave the engine itself, in this tick, while it showed the past. */
   ownEvents: (() => void)[] = [];
+  /** A viewer's events, for a listener that passes them on later; true if they are for the past. */
+  readonly supplied = new WeakMap<object, boolean>();
   private readonly sightings = new WeakMap<object, { seq: number; taps: unknown[] }>();
   private primitive: { value?: unknown } = {};
   private running = false;
@@ -38,18 +43,32 @@ export class Channel {
 
   constructor(private readonly wiring: Wiring) {
     this.source = new Source(wiring.session, "engine", () => this.travel.stage?.told?.[0]);
-    this.travel = new EngineTravel(this.source, (event) => {
-      const type = typeOf(event);
-      return this.handled.has(type) && !this.consumed.has(type);
-    });
+    this.travel = new EngineTravel(this.source, this);
+  }
+
+  bypasses(event: unknown): boolean {
+    const type = typeOf(event);
+    if (this.consumed.has(type) || !this.wiring.handlerNames.has(type)) return false;
+    if (this.handled.has(type)) return true;
+    // The app has not met this type yet. A renderer gives an event to its handler or to the engine.
+    const listeners = Array.from(this.wiring.listenersOf(this));
+    return listeners.length > 0 && !listeners.some((one) => this.wiring.consumers.has(one));
+  }
+
+  supply(event: unknown): void {
+    const { wiring, travel } = this;
+    const listeners = wiring.listenersOf(this);
+    if (listeners.size === 0 && travel.stage) listeners.add(travel.stage.consume);
+    if (isObject(event)) this.supplied.set(event, travel.rewound);
+    const delivery = { event, channel: this, seq: 0, supplied: true };
+    listeners.forEach((listener) => attempt(() => wiring.during(delivery, () => listener(event))));
   }
 
   /** Records an event once, however many taps it passes. One tap seeing it again is a repeat. */
   see(event: unknown, tap: unknown): number {
     if (!this.seenEarly) return this.record(event);
-    const isObject = typeof event === "object" && event !== null;
-    if (!isObject && this.primitive.value !== event) this.primitive = { value: event };
-    const key = isObject ? event : this.primitive;
+    if (!isObject(event) && this.primitive.value !== event) this.primitive = { value: event };
+    const key = isObject(event) ? event : this.primitive;
     const sighting = this.sightings.get(key);
     if (sighting && !sighting.taps.includes(tap)) {
       sighting.taps.push(tap);

@@ -8,7 +8,7 @@ import type { Method } from "./wrapping.ts";
 /** Records what a client sends, and records and gates its events before any listener gets them. */
 export function tapClient(firstWiring: Wiring, client: object): void {
   let wiring = firstWiring;
-  const end: ClientEnd = { subscribers: 0 };
+  const end: ClientEnd = { listeners: [] };
   const retap = (next: Wiring) => {
     if (next === wiring) return;
     wiring = next;
@@ -50,11 +50,13 @@ export function tapClient(firstWiring: Wiring, client: object): void {
       };
       const { gate } = delivery.channel.travel;
       // While the engine is a guess, the event is recorded under the one that consumes it.
-      if (fed || end.channel || gate.shut) delivery.settle!();
+      if (fed || end.channel || gate.holds(Infinity)) delivery.settle!();
       if (delivery.seq === ABANDONED) return undefined;
-      const deliver = () => {
+      // At a breakpoint the event may have been edited.
+      const deliver = (given: unknown) => {
+        delivery.event = given;
         try {
-          return wiring.during(delivery, () => listener.call(this, event, ...rest));
+          return wiring.during(delivery, () => listener.call(this, given, ...rest));
         } finally {
           delivery.settle!();
         }
@@ -65,8 +67,10 @@ export function tapClient(firstWiring: Wiring, client: object): void {
   }
 
   wrapMethod(client, "send", (send, args) => {
-    // A scratch engine's side effects must not reach the backend.
-    if (wiring.session.replaying) return undefined;
+    // The past's side effects must not reach the backend.
+    const { session, delivery } = wiring;
+    if (session.replaying || (delivery?.supplied && delivery.channel.travel.rewound))
+      return undefined;
     attempt(() => channelNow().request(args.length > 1 ? args : args[0]));
     return send(...args);
   });
@@ -82,12 +86,13 @@ export function tapClient(firstWiring: Wiring, client: object): void {
     if (relayed && end.channel) end.channel.seenEarly = true;
 
     const stop = subscribe(relays.get(listener) ?? listener, ...rest);
-    end.subscribers++;
+    end.listeners.push(listener);
     if (typeof stop !== "function") return stop;
     let active = true;
     return () => {
+      if (active) end.listeners.splice(end.listeners.indexOf(listener), 1);
       // The next listener may feed another engine, as after a hot reload.
-      if (active && --end.subscribers === 0 && end.channel) {
+      if (active && end.listeners.length === 0 && end.channel) {
         end.channel.paired = false;
         end.channel = undefined;
       }

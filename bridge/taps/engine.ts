@@ -67,10 +67,19 @@ class EngineTap implements Stage {
     // A scratch engine's side effects must not reach the live one.
     if (wiring.session.replaying) return undefined;
     const { delivery } = wiring;
+    const { rewound, scratch } = channel.travel;
+    const forThePast = delivery?.supplied
+      ? delivery.channel.travel.rewound
+      : channel.supplied.get(event as object);
+    if (forThePast === false) return channel.travel.gate.bypass(() => this.deliver(event, 0));
+    if (forThePast) {
+      this.noteConsumed(event);
+      return scratch?.engine.consume(event);
+    }
     delivery?.onConsume?.(channel);
     const seq = channel.seeAtEngine(event);
     if (seq === ABANDONED) return undefined;
-    if (channel.travel.rewound && !delivery) {
+    if (rewound && !delivery) {
       const count = channel.ownEvents.push(() =>
         this.deliver(event, channel.source.record("event", event)),
       );
@@ -147,11 +156,9 @@ class EngineTap implements Stage {
 
   private readonly deliver = (event: unknown, seq: number): unknown => {
     const { channel, wiring } = this;
-    const type = typeOf(event);
-    if (wiring.handlerNames.has(type)) channel.consumed.add(type);
-    this.runEnded ||= endsRun(type);
+    this.runEnded ||= endsRun(this.noteConsumed(event));
     this.first ||= seq;
-    this.last = seq;
+    this.last = seq || this.last;
     this.depth++;
     const outer = wiring.delivery;
     wiring.delivery = { event, channel, seq };
@@ -162,6 +169,13 @@ class EngineTap implements Stage {
       if (--this.depth === 0 && this.changed) this.report();
     }
   };
+
+  /** Returns the event's type. */
+  private noteConsumed(event: unknown): unknown {
+    const type = typeOf(event);
+    if (this.wiring.handlerNames.has(type)) this.channel.consumed.add(type);
+    return type;
+  }
 
   private report(): void {
     const { state } = this.channel.source;

@@ -15,20 +15,21 @@ export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: H
 
     // A renderer may run a handler later, from an effect; its payload then tells the event.
     const owner = wiring.channels.all().find(({ unhandled }) => {
-      return unhandled.has(name) && unhandled.get(name)!.payload === args[0];
+      return !delivery?.supplied && unhandled.has(name) && unhandled.get(name)!.payload === args[0];
     });
     const channel = delivery?.channel ?? owner ?? wiring.guess();
     const cause = delivery?.seq ?? owner?.unhandled.get(name)!.seq ?? 0;
-    channel.unhandled.delete(name);
+    if (!delivery?.supplied) channel.unhandled.delete(name);
 
     const { source, travel } = channel;
     const call: CallStart = { target: "handler", name, args, event: cause > 0 ? cause : undefined };
-    if (travel.rewound && !owner) {
-      source.record("call", { phase: "start", ...call, muted: true });
-      return undefined;
-    }
-    if (cause > 0) channel.handled.add(name);
+    if (cause > 0 || delivery?.supplied) channel.handled.add(name);
+    const proceed = () => recordCall(source, call, run);
     // One that runs for a live event waits with that event.
-    return travel.gate.pass(() => recordCall(source, call, run), undefined);
+    if (owner) return travel.gate.pass(proceed, undefined, cause);
+    if (!travel.rewound || travel.runsHandlers) return proceed();
+    travel.muted++;
+    source.record("call", { phase: "start", ...call, muted: true });
+    return undefined;
   });
 }

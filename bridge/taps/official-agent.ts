@@ -36,6 +36,7 @@ export interface Subscriber {
 
 export interface Agent extends Conversation {
   agentId?: string;
+  threadId?: string;
   pendingInterrupts?: unknown;
   subscribers: Subscriber[];
   abortController?: AbortController;
@@ -44,6 +45,10 @@ export interface Agent extends Conversation {
   __v_isReactive?: boolean;
   setMessages(messages: Message[]): void;
   setState(state: unknown): void;
+  isRunning?: boolean;
+  runAgent(parameters: object): Promise<unknown>;
+  apply(...args: unknown[]): Observable<Partial<Conversation>>;
+  onError(...args: unknown[]): Observable;
   abortRun(): void;
   detachActiveRun?(): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import { Recent } from "../recording/recent.ts";
 import type { Session } from "../session.ts";
 import { Channel } from "./channel.ts";
+import type { Method } from "./wrapping.ts";
 
 /** An event on its way through the app's code. */
 export interface Delivery {
@@ -13,12 +14,15 @@ export interface Delivery {
   /** Records the event now, if it is still waiting. */
   settle?(): void;
   consumed?: boolean;
+  /** It comes from a viewer, and is not recorded. */
+  supplied?: boolean;
 }
 
 export interface ClientEnd {
   /** Known once the client has been seen to feed it. */
   channel?: Channel;
-  subscribers: number;
+  /** The app's own listeners, once for each time that it subscribed them. */
+  listeners: Method[];
 }
 
 /** Works out which engine a client or a handler serves; the app never says. */
@@ -50,9 +54,19 @@ export class Wiring {
     const listened = preferring(all, (channel) => channel.subscribers > 0);
     const channels = preferring(listened, (channel) => !client || !channel.paired).reverse();
     const waiting = this.clients.all().filter((other) => !other.channel);
-    const rivals = waiting.filter((other) => other.subscribers > 0 || other === client).reverse();
+    const rivals = waiting
+      .filter((other) => other.listeners.length > 0 || other === client)
+      .reverse();
     const rank = client ? rivals.indexOf(client) : 0;
     return channels[rank] ?? channels[0] ?? (this.vacant ??= new Channel(this));
+  }
+
+  /** The listeners on the clients that feed an engine. */
+  listenersOf(channel: Channel): Set<Method> {
+    const feeds = (client: ClientEnd) => (client.channel ?? this.guess(client)) === channel;
+    // Of several clients that feed one engine, one is enough to deliver an event.
+    const clients = this.clients.all().filter((client) => client.listeners.length > 0);
+    return new Set(clients.filter(feeds).pop()?.listeners);
   }
 
   during<Result>(delivery: Delivery, work: () => Result): Result {

@@ -1,0 +1,72 @@
+// The build ships this file as the package's types, so it imports nothing.
+
+export interface RecordedMessage {
+  id: string;
+  role: string;
+  [field: string]: unknown;
+}
+
+/** What one engine or agent held at one record. */
+export interface RecordedState {
+  /** From events, in the official client's shapes. */
+  messages: readonly RecordedMessage[];
+  state: unknown;
+  status: "idle" | "streaming" | "error";
+  /** What the app itself last reported, if the recording has that. */
+  app: unknown;
+}
+
+export interface RecordedSession {
+  readonly lastSeq: number;
+  /** Its engines, agents and streams, such as `engine-1`. */
+  readonly sources: string[];
+  stateAt(seq: number, source?: string): RecordedState;
+}
+
+export interface ReplayOptions {
+  /** The last record to play. By default, all of them. */
+  until?: number;
+  /** Whose records to play. By default, the source of record `until`. */
+  source?: string;
+}
+
+export interface EngineReplayOptions extends ReplayOptions {
+  /** By event type. Such an event runs its handler with the payload, and skips the engine. */
+  handlers?: Record<string, (payload: never) => unknown>;
+}
+
+export interface EngineLike<State = unknown> {
+  consume(event: never): unknown;
+  subscribe(listener: (state: State) => void): unknown;
+}
+
+export interface AgentLike {
+  messages: unknown[];
+  state: unknown;
+  runAgent(parameters: never): Promise<unknown>;
+}
+
+export interface AgentOutcome<Agent extends AgentLike = AgentLike> {
+  messages: Agent["messages"];
+  state: Agent["state"];
+  /** The message of each error with which `runAgent` rejected. */
+  errors: string[];
+}
+
+/** Opens a recording in any format that the inspector reads: a path, a file URL, or its bytes. */
+export type LoadSession = (file: string | URL | Uint8Array) => Promise<RecordedSession>;
+
+/** Plays a recording at once, in the target's dialect. No request is made. */
+export interface Replay {
+  <Agent extends AgentLike>(
+    session: RecordedSession,
+    agent: Agent,
+    options?: ReplayOptions,
+  ): Promise<AgentOutcome<Agent>>;
+  /** Resolves to what the engine last told its subscribers. Pass a new engine: none has a reset. */
+  <State>(
+    session: RecordedSession,
+    engine: EngineLike<State>,
+    options?: EngineReplayOptions,
+  ): Promise<State | undefined>;
+}
