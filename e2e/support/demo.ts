@@ -6,7 +6,7 @@ import type { TestHub } from "./hub.ts";
 export type { Demo };
 
 /** The built example pages and their backend, on a free port, recording to `hub`. */
-export async function startDemo(hub: Pick<TestHub, "url" | "viewerLink">): Promise<Demo> {
+export async function startDemo(hub: Pick<TestHub, "url">): Promise<Demo> {
   const server = await import(pathToFileURL(built("demo/server.js")).href);
-  return server.startDemo({ hubUrl: hub.url, viewerLink: hub.viewerLink, port: 0 });
+  return server.startDemo({ hubUrl: hub.url, port: 0 });
 }

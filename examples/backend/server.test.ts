@@ -4,11 +4,10 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Engine } from "../react-native/runtime/engine.ts";
 import { startDemo } from "./server.ts";
 
-const viewerLink = "http://127.0.0.1:1234/#token=secret";
 let demo;
 
 beforeAll(async () => {
-  demo = await startDemo({ hubUrl: "ws://127.0.0.1:1234", viewerLink, port: 0 });
+  demo = await startDemo({ hubUrl: "ws://127.0.0.1:1234", port: 0 });
 });
 afterAll(() => demo.close());
 
@@ -99,26 +98,10 @@ describe("the envelope dialect", () => {
   });
 });
 
-describe("the viewer's link", () => {
+test("a foreign site gets nothing from the demo", async () => {
   const ask = (headers) =>
-    new Promise((resolve) => get(`${demo.url}/viewer`, { headers }, (r) => resolve(r.resume())));
-
-  test("is given to the demo's own pages, and is in no script", async () => {
-    expect((await ask({ "sec-fetch-site": "same-origin" })).headers.location).toBe(viewerLink);
-    expect(await (await fetch(`${demo.url}/settings.js`)).text()).not.toContain("secret");
-  });
-
-  test.each([
-    { host: "foreign.example" },
-    { host: "10.0.2.2:4000" },
-    { origin: "http://foreign.example" },
-    { origin: "http://localhost:3000" },
-    { "sec-fetch-site": "cross-site" },
-    { "sec-fetch-site": "same-site" },
-  ])("is kept from a request with %o", async (headers) => {
-    const response = await ask(headers);
-    expect(response.statusCode).toBe(403);
-    expect(response.headers).not.toHaveProperty("location");
-    expect(response.headers).not.toHaveProperty("access-control-allow-origin");
-  });
+    new Promise((resolve) => get(`${demo.url}/health`, { headers }, (r) => resolve(r.resume())));
+  expect((await ask({ host: "foreign.example" })).statusCode).toBe(403);
+  const { headers } = await ask({ origin: "http://foreign.example" });
+  expect(headers).not.toHaveProperty("access-control-allow-origin");
 });

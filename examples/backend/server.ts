@@ -8,8 +8,6 @@ import { backendRoutes, type Route } from "./routes.ts";
 export interface DemoOptions {
   /** Where the pages' bridges find the hub, such as `ws://127.0.0.1:8398`. */
   hubUrl: string;
-  /** The viewer's address, with its token. */
-  viewerLink: string;
   /** By default 4000, where engines expect their mock backend, or else any free port. */
   port?: number;
 }
@@ -23,7 +21,7 @@ const MOCK_BACKEND_PORT = 4000;
 const LOOPBACK_ORIGIN = /^http:\/\/(localhost|127\.0\.0\.1)(:\d+)?$/;
 
 /** Serves the example pages and their scripted backend on loopback. */
-export async function startDemo({ hubUrl, viewerLink, port }: DemoOptions): Promise<Demo> {
+export async function startDemo({ hubUrl, port }: DemoOptions): Promise<Demo> {
   const pages = sirv(fileURLToPath(new URL("pages", import.meta.url)), { dev: true });
   const routes: Record<string, Route> = {
     ...backendRoutes,
@@ -31,10 +29,6 @@ export async function startDemo({ hubUrl, viewerLink, port }: DemoOptions): Prom
       const settings = JSON.stringify({ hubUrl, backendUrl: url.origin });
       response.writeHead(200, { "content-type": "text/javascript", "cache-control": "no-store" });
       response.end(`globalThis.demoSettings = ${settings};`);
-    },
-    "GET /viewer"(request, response, url) {
-      if (!isFromOwnPage(request, url)) return refuse(response, 403, "Use the demo's own link.");
-      response.writeHead(302, { location: viewerLink, "cache-control": "no-store" }).end();
     },
   };
 
@@ -73,13 +67,6 @@ export async function startDemo({ hubUrl, viewerLink, port }: DemoOptions): Prom
 
 const listen = (server: Server, port: number) =>
   once(server.listen(port, "127.0.0.1"), "listening");
-
-/** True for a link followed from the demo's pages, or an address typed in, on this machine. */
-function isFromOwnPage({ headers }: IncomingMessage, url: URL) {
-  const { origin = url.origin, "sec-fetch-site": site = "none" } = headers;
-  const isOwnSite = site === "same-origin" || site === "none";
-  return LOOPBACK_ORIGIN.test(url.origin) && origin === url.origin && isOwnSite;
-}
 
 function refuse(response: ServerResponse, status: number, message: string) {
   if (response.headersSent) return void response.end();

@@ -9,7 +9,7 @@ import { print } from "../terminal.ts";
 
 /** The examples are built apart, on the public entry points alone. */
 interface DemoServer {
-  startDemo(options: { hubUrl: string; viewerLink: string }): Promise<{ url: string }>;
+  startDemo(options: { hubUrl: string }): Promise<{ url: string }>;
 }
 
 export async function run(flags: HubFlags): Promise<void> {
@@ -17,7 +17,9 @@ export async function run(flags: HubFlags): Promise<void> {
   const { startDemo }: DemoServer = await import(/* @vite-ignore */ pathToFileURL(path).href);
   const { port } = (await findHub(flags)) ?? (await startSomeHub(flags));
   const link = viewerLink(port, keptSecret(userDataFolder(), "token"));
-  const { url } = await startDemo({ hubUrl: `ws://127.0.0.1:${port}`, viewerLink: link });
-  await print(`Demo    ${url}`, `Viewer  ${link}`, "Press Ctrl+C to stop.");
-  if (flags.open) await openInBrowser(url);
+  const { url } = await startDemo({ hubUrl: `ws://127.0.0.1:${port}` });
+  // In the fragment, the token is known to this user's browser alone, not to the demo's server.
+  const page = `${url}/${new URL(link).hash}`;
+  await print(`Demo    ${page}`, `Viewer  ${link}`, "Press Ctrl+C to stop.");
+  if (flags.open) await openInBrowser(page);
 }

@@ -1,0 +1,21 @@
+import { expect, onTestFinished, test } from "vitest";
+import { newUser } from "../hub/test-support/command-line.ts";
+import { launchChromium } from "./support/chromium.ts";
+import { Viewer } from "./support/viewer.ts";
+
+test("the demo's page leads to the viewer, which shows a chat with an example", async () => {
+  const demo = await newUser().start("demo", "--no-open", "--port", "0").hub();
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(/Demo +(\S+)/.exec(demo.output.stdout)![1]!);
+
+  const opened = page.waitForEvent("popup");
+  await page.getByRole("link", { name: "Open the inspector" }).click();
+  const viewer = new Viewer(await opened);
+  await page.getByRole("link", { name: /^HttpAgent/ }).click();
+  await page.getByRole("button", { name: "Add a jacket to my cart" }).click();
+
+  await viewer.row("RUN_FINISHED").waitFor();
+  expect(await viewer.shownSession()).toMatch(/HttpAgent/);
+});
