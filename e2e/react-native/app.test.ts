@@ -55,7 +55,7 @@ describe("in Hermes, on an emulator's route to a hub", () => {
 
     /** All that the hub has stored, and a way to send commands. */
     async function stored() {
-      expect(await vm.evaluate("inspector.flush()")).toBe(true);
+      await expect.poll(() => vm.evaluate("inspector.flush()")).toBe(true);
       const { port, hash } = new URL(hub.viewerLink);
       const token = new URLSearchParams(hash.slice(1)).get("token")!;
       const client = await joinViewer({ port: Number(port), token });
