@@ -5,7 +5,7 @@ import type { Severity } from "../../model/problems/problem.ts";
 import { useInspector, useSession } from "../context.ts";
 import { formatCount, plural } from "../controls/format.ts";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
-import { countOf, problemsAfter, SEVERITIES } from "./problem-list.ts";
+import { countOf, problemsAfter, problemsInOrder, SEVERITIES } from "./problem-list.ts";
 import { ProblemCard } from "./ProblemCard.tsx";
 
 /** Keeps the list far below the height at which browsers stop scrolling. */
@@ -13,10 +13,9 @@ const PAGE = 10_000;
 const NOUNS = { error: "error", warning: "warning", info: "note" };
 
 export function useProblems() {
-  return problemsAfter(
-    useSession(),
-    useInspector((state) => state.cleared),
-  );
+  const all = problemsInOrder(useSession());
+  const cleared = useInspector((state) => state.cleared);
+  return useMemo(() => problemsAfter(all, cleared), [all, cleared]);
 }
 
 /** The counts beside the view's title. */

@@ -5,11 +5,12 @@ import type { Span } from "../../model/timeline/span.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
+const NONE: Problem[] = [];
 const sorted = new WeakMap<Session, Problem[]>();
 
 /** In the order of their records, those of the whole file first. The same array until it grows. */
-function problemsInOrder(session: Session): readonly Problem[] {
-  const known = sorted.get(session) ?? [];
+export function problemsInOrder(session: Session): readonly Problem[] {
+  const known = sorted.get(session) ?? NONE;
   if (known.length === session.problems.length) return known;
   const all = known.concat(session.problems.slice(known.length));
   sorted.set(session, all);
@@ -17,8 +18,7 @@ function problemsInOrder(session: Session): readonly Problem[] {
 }
 
 /** The problems that are left once the records through `cleared` are hidden. */
-export function problemsAfter(session: Session, cleared: number): readonly Problem[] {
-  const all = problemsInOrder(session);
+export function problemsAfter(all: readonly Problem[], cleared: number): readonly Problem[] {
   return cleared === 0 ? all : all.slice(bisect(all.length, (at) => (all[at]!.seq ?? 0) > cleared));
 }
 
