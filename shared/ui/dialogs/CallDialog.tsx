@@ -4,6 +4,7 @@ import type { Json } from "../../protocol/json.ts";
 import { useActions, useInspector } from "../context.ts";
 import { handleKeys } from "../keyboard/keys.ts";
 import { callableActions } from "../store/actions.ts";
+import { DialogActions } from "./DialogActions.tsx";
 
 export function CallDialog() {
   const state = useInspector((each) => each);
@@ -56,16 +57,11 @@ export function CallDialog() {
           />
         </label>
       </div>
-      <div className="dialog-actions">
-        {error && (
-          <p role="alert" className="toned" data-tone="error">
-            {error}
-          </p>
-        )}
+      <DialogActions error={error}>
         <button className="button primary" disabled={names.length === 0}>
           Call
         </button>
-      </div>
+      </DialogActions>
     </form>
   );
 }

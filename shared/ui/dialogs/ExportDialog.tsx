@@ -8,6 +8,7 @@ import { describeMasking } from "../files/describe-masking.ts";
 import { exportFile } from "../files/export-file.ts";
 import { Choices } from "./Choices.tsx";
 import type { Choice } from "./Choices.tsx";
+import { DialogActions } from "./DialogActions.tsx";
 import { RunChoices } from "./RunChoices.tsx";
 
 const FORMATS: Choice<ExportFormat>[] = [
@@ -87,12 +88,7 @@ export function ExportDialog() {
         />
         <Choices legend="Mask" choices={MASKS} value={mask} onChange={setMask} />
       </div>
-      <div className="dialog-actions">
-        {error && (
-          <p role="alert" className="toned" data-tone="error">
-            {error}
-          </p>
-        )}
+      <DialogActions error={error}>
         {work && <progress aria-label="Export progress" value={progress} />}
         <button type="button" className="button" onClick={() => setDialog(undefined)}>
           Cancel
@@ -100,7 +96,7 @@ export function ExportDialog() {
         <button className="button primary" disabled={!!work || runs?.length === 0}>
           Save file
         </button>
-      </div>
+      </DialogActions>
     </form>
   );
 }
