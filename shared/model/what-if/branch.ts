@@ -1,4 +1,3 @@
-import type { SessionRecord } from "../../protocol/records.ts";
 import type { SessionHeader, WhatIfChange } from "../../protocol/session-header.ts";
 import type { SourceState } from "../fold/conversation.ts";
 import { bisect } from "../log/bisect.ts";

@@ -25,7 +25,7 @@ export function compareProblems(branch: Branch): ProblemChanges {
 }
 
 const fromEvents = ({ messages, state, status }: SourceState): Json => ({
-  messages: messages as Json[],
+  messages: [...messages],
   state,
   status,
 });
