@@ -58,6 +58,13 @@ export function createProgram(): Command {
     .option("--app", "what the app itself held")
     .action(lazy(() => import("./commands/state.ts")));
 
+  fileCommand("blame", "list the records that changed a value")
+    .argument("<pointer>", "a JSON Pointer into what state prints, such as /state/cart/total")
+    .option("--source <id>", "of this engine, agent or stream (default: the last active)")
+    .option("--app", "in what the app itself held")
+    .option("--json", "one change a line")
+    .action(lazy(() => import("./commands/blame.ts")));
+
   command("check", "list recordings' problems; exits with 1 on any error, 2 if unreadable")
     .argument("<files...>", `each ${FILE}`)
     .option("--json", "one line a file")

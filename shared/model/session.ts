@@ -83,6 +83,11 @@ export class Session {
     return this.histories.get(source)?.stateAt(seq) ?? new SourceFold(source).view();
   }
 
+  /** A fold of one's own that has applied a source's records through `seq`. */
+  foldAt(seq: number, source: string): SourceFold {
+    return this.histories.get(source)?.foldAt(seq) ?? new SourceFold(source);
+  }
+
   /**
    * The app's state is recorded after the event that changed it, and may cover several.
    * Returns the `app-state` record that first shows an event's effect.

@@ -103,6 +103,10 @@ export class SourceHistory {
     return state;
   }
 
+  foldAt(seq: number): SourceFold {
+    return this.seek(this.countThrough(seq)).fork();
+  }
+
   /** The app state that first shows the effect of an event, if one was recorded. */
   appStateCovering(seq: number): number | undefined {
     const { echoes } = this;

@@ -18,11 +18,8 @@ export async function run(file: string, flags: StateFlags): Promise<void> {
   );
   const answer = findState(session, flags);
   if (session.lastSeq === 0) tell("This recording holds no records.");
-  const { messages, state, status, app, otherSources } = answer;
-  if (source === undefined && otherSources.length > 0) {
-    const others = otherSources.slice(0, 10).join(", ") + (otherSources.length > 10 ? ", …" : "");
-    tell(`This is ${answer.source}, the last to be active. --source chooses another: ${others}.`);
-  }
+  const { messages, state, status, app } = answer;
+  if (source === undefined) tellOtherSources(answer);
   if (flags.app && app === undefined) {
     throw new HubError(
       `The app's own state was not recorded by record ${answer.at}. Only the bridge records it; ` +
@@ -32,6 +29,12 @@ export async function run(file: string, flags: StateFlags): Promise<void> {
   if (!flags.app) tell(...caveats(answer));
   const shown = flags.app ? app : { messages, state, status };
   await printLines(JSON.stringify(shown, null, 2).split("\n"));
+}
+
+export function tellOtherSources({ source, otherSources }: StateAnswer): void {
+  if (otherSources.length === 0) return;
+  const others = otherSources.slice(0, 10).join(", ") + (otherSources.length > 10 ? ", …" : "");
+  tell(`This is ${source}, the last to be active. --source chooses another: ${others}.`);
 }
 
 function* caveats({ partial, stoppedAt }: StateAnswer): Generator<string> {

@@ -95,6 +95,12 @@ export class SourceFold {
     this.checks?.finish();
   }
 
+  /** For reading one value without the cost of a view. */
+  held(): Readonly<FoldParts> {
+    this.flow = undefined;
+    return this.parts;
+  }
+
   view(): SourceState {
     this.flow = undefined;
     const { messages, state, status, interrupts, app, partial, judge } = this.parts;

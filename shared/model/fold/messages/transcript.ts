@@ -45,6 +45,12 @@ export class Transcript {
     return slot !== undefined && slot < this.length ? this.slots.get(slot) : undefined;
   }
 
+  /** The slot of the message at an index of the list. */
+  slotAt(index: number): number | undefined {
+    if (index >= this.length) return undefined;
+    return this.inSlotOrder ? index : this.orderedSlots()[index];
+  }
+
   find(id: string): Message | undefined {
     return this.at(this.slotOf(id));
   }

@@ -1,0 +1,54 @@
+import { fstatSync } from "node:fs";
+import type { Blame, ValueChange } from "../../../shared/model/blame/blame.ts";
+import { describeChange } from "../../../shared/model/blame/describe-change.ts";
+import { valueIn } from "../../../shared/model/blame/target.ts";
+import { checkPointer, findChanges } from "../../queries/blame.ts";
+import { loadInput } from "../../queries/load.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { outputIsClosed, print, tell } from "../terminal.ts";
+import { tellOtherSources } from "./state.ts";
+
+interface BlameFlags extends FolderFlags {
+  source?: string;
+  app?: boolean;
+  json?: boolean;
+}
+
+export async function run(file: string, pointer: string, flags: BlameFlags): Promise<void> {
+  const question = { pointer, app: flags.app, source: flags.source };
+  checkPointer(question);
+  const sharesTheScreen = !fstatSync(process.stdout.fd).isFile();
+  const format = flags.json ? jsonLine : readableLine;
+  const { blame, last, found, unsure } = await readFile(file, flags, async (input, progress) => {
+    const answer = { ...findChanges(await loadInput(input), question), found: 0, unsure: 0 };
+    progress.show(() => `${Math.floor(100 * answer.blame.progress)}% of the records searched`);
+    for await (const change of answer.changes) {
+      if (sharesTheScreen) progress.hide();
+      await print(format(answer.blame, change));
+      if (outputIsClosed()) break;
+      answer.found++;
+      if (change.afterGap) answer.unsure ||= change.seq;
+    }
+    return answer;
+  });
+  if (outputIsClosed()) return;
+  if (flags.source === undefined) tellOtherSources(last);
+  if (unsure) tell(`Records are missing before record ${unsure}; they may have changed it too.`);
+  if (found > 0) return;
+  const exists = valueIn(last, blame.target) !== undefined;
+  tell(exists ? `No record changed ${pointer}.` : `There was never a value at ${pointer}.`);
+}
+
+function jsonLine(blame: Blame, change: ValueChange): string {
+  return JSON.stringify({ seq: change.seq, ...blame.valuesOf(change) });
+}
+
+function readableLine(blame: Blame, change: ValueChange): string {
+  const { seq, cause, events } = change;
+  const { type } = blame.session.log.label(seq);
+  const after = events && `after ${events[0] === events[1] ? events[0] : events.join("–")}`;
+  const what = describeChange(blame.valuesOf(change));
+  const record = after ? `${type}, ${after}` : type;
+  return [`${seq}`.padStart(6), record.padEnd(25), cause.padEnd(15), what].join("  ");
+}

@@ -1,0 +1,57 @@
+import { Blame } from "../../shared/model/blame/blame.ts";
+import type { ValueChange } from "../../shared/model/blame/blame.ts";
+import type { Session } from "../../shared/model/session.ts";
+import { Slices } from "../../shared/model/slices.ts";
+import { HubError } from "../hub-error.ts";
+import { findState } from "./state.ts";
+import type { StateAnswer } from "./state.ts";
+
+export interface BlameQuestion {
+  /** A JSON Pointer into `{ messages, state, status }`, or with `app` into the app's own state. */
+  pointer: string;
+  app?: boolean;
+  /** By default, the source that was last active. */
+  source?: string;
+}
+
+export interface BlameAnswer {
+  /** `blame.valuesOf(change)` has a change's old and new value. */
+  blame: Blame;
+  /** The source that was chosen, as it is at the end. */
+  last: StateAnswer;
+  /** In order, and found as they are asked for. */
+  changes: AsyncGenerator<ValueChange>;
+}
+
+export function checkPointer({ pointer, app }: BlameQuestion): void {
+  const isPointer = /^(\/|$)/.test(pointer) && !/~(?![01])/.test(pointer);
+  if (!isPointer) {
+    throw new HubError(
+      `${pointer} is not a JSON Pointer. Write a slash before each key, as in /state/cart/total, ` +
+        "and within a key ~1 for a slash and ~0 for a tilde.",
+    );
+  }
+  if (app || /^\/(messages|state|status)(\/|$)/.test(pointer)) return;
+  throw new HubError(
+    `A pointer starts with /messages, /state or /status. Did you mean /state${pointer}?`,
+  );
+}
+
+export function findChanges(
+  session: Session,
+  question: BlameQuestion,
+  signal?: AbortSignal,
+): BlameAnswer {
+  checkPointer(question);
+  const { pointer, app = false, source } = question;
+  const last = findState(session, { source });
+  if (app && last.app === undefined) {
+    throw new HubError("The app's own state was not recorded. Only the bridge records it.");
+  }
+  const blame = new Blame(session, { source: last.source ?? "", app, pointer });
+  return { blame, last, changes: inSlices(blame, new Slices(signal)) };
+}
+
+async function* inSlices(blame: Blame, slices: Slices): AsyncGenerator<ValueChange> {
+  for (; blame.progress < 1; await slices.pause()) yield* blame.scan(slices);
+}

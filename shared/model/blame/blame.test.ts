@@ -1,0 +1,153 @@
+import fc from "fast-check";
+import { describe, expect, it, vi } from "vitest";
+import * as e from "../../../test-support/events.ts";
+import { pointerStep } from "../../protocol/json.ts";
+import { jsonEqual } from "../diff/json-equal.ts";
+import { add, sessionOf } from "../test-support/build-session.ts";
+import { Blame } from "./blame.ts";
+import { describeChange } from "./describe-change.ts";
+import { valueIn } from "./target.ts";
+
+const blameOf = (session, pointer: string, more = {}) =>
+  new Blame(session, { source: "stream-1", app: false, pointer, ...more });
+
+function changes(session, pointer: string, more = {}) {
+  const blame = blameOf(session, pointer, more);
+  return [...blame.scan()].map((change) => {
+    const { before, after } = blame.valuesOf(change);
+    return [change.seq, change.cause, before, after];
+  });
+}
+
+const branch = (at: number) => e.entry("mark", { type: "branch", at });
+const replace = (path: string, value: unknown) => e.stateDelta({ op: "replace", path, value });
+
+describe("blame", () => {
+  it("names each way in which a value changed, and nothing that left it alone", () => {
+    const session = sessionOf([
+      e.request({ state: { cart: { total: 1 } } }),
+      e.runStarted(),
+      replace("/cart/total", 2),
+      replace("/cart/total", 2),
+      replace("/cart", { total: 3 }),
+      replace("/cart", { total: 3, tax: 4 }),
+      e.stateDelta({ op: "replace", path: "/cart/total", value: 9 }, { op: "remove", path: "/no" }),
+      e.stateDelta({ op: "copy", from: "/cart/tax", path: "/cart/total" }),
+      e.stateDelta({ op: "move", from: "/cart", path: "/saved" }),
+      e.stateSnapshot({ cart: { total: null } }),
+      e.stateSnapshot({ cart: { total: null }, other: 1 }),
+      e.stateDelta({ op: "remove", path: "/cart" }),
+      branch(3),
+    ]);
+    expect(changes(session, "/state/cart/total")).toEqual([
+      [1, "request", undefined, 1],
+      [3, "patch", 1, 2],
+      [5, "parent replaced", 2, 3],
+      [8, "copy", 3, 4],
+      [9, "move", 4, undefined],
+      [10, "snapshot", undefined, null],
+      [12, "parent removed", null, undefined],
+      [13, "branch", undefined, 2],
+    ]);
+  });
+
+  it("sees an index shift, in the state and among messages", () => {
+    const session = sessionOf([
+      e.runStarted(),
+      e.stateSnapshot({ items: ["a", "b"] }),
+      e.stateDelta({ op: "add", path: "/items/-", value: "c" }),
+      e.stateDelta({ op: "remove", path: "/items/0" }),
+      ...e.toolCall("call"),
+      ...e.text("m", "Hi"),
+      e.toolResult("call", "42"),
+    ]);
+    expect(changes(session, "/state/items/1").slice(1)).toEqual([[4, "index shifted", "b", "c"]]);
+    expect(changes(session, "/messages/1/content")).toEqual([
+      [8, "event", undefined, ""],
+      [9, "event", "", "Hi"],
+      [11, "index shifted", "Hi", "42"],
+    ]);
+  });
+
+  it("follows the app's own state, and says which events led there", () => {
+    const state = (patch, events?) => e.entry("app-state", { patch, events });
+    const session = sessionOf([
+      state([{ op: "replace", path: "", value: { text: "", count: 0 } }]),
+      e.runStarted(),
+      state([{ op: "append", path: "/text", value: "Hi" }], [2, 2]),
+      state([{ op: "replace", path: "/count", value: 1 }]),
+    ]);
+    expect([...blameOf(session, "/text", { app: true }).scan()]).toMatchObject([
+      { seq: 1, cause: "snapshot", values: { after: "" } },
+      { seq: 3, cause: "patch", values: { before: "", after: "Hi" }, events: [2, 2] },
+    ]);
+  });
+
+  it("keeps to its source, and doubts a change that follows lost records", () => {
+    const session = sessionOf([
+      e.stateSnapshot({ n: 1 }),
+      { ...e.stateSnapshot({ n: 5 }), source: "stream-2" },
+      e.entry("gap", { through: 9, reason: "evicted" }),
+      e.stateSnapshot({ n: 2 }),
+      replace("/n", 3),
+    ]);
+    const found = [...blameOf(session, "/state/n").scan()];
+    expect(found.map(({ seq, afterGap }) => [seq, afterGap])).toEqual([
+      [1, false],
+      [10, true],
+      [11, false],
+    ]);
+  });
+
+  it("parses no token for a path in the state, stops when its slice is over, and goes on", () => {
+    const tokens = Array.from({ length: 500 }, () => "word ");
+    const session = sessionOf([e.stateSnapshot({ n: 1 }), ...e.text("m", ...tokens)]);
+    const parse = vi.spyOn(session.log, "record");
+    const blame = blameOf(session, "/state/n");
+    expect([...blame.scan({ due: true })]).toHaveLength(1);
+    expect(blame.progress).toBeLessThan(0.5);
+    add(session, replace("/n", 2));
+    expect([...blame.scan()]).toMatchObject([{ seq: 504 }]);
+    expect(parse.mock.calls).toEqual([[1], [504]]);
+  });
+
+  it("finds exactly the records at which the value differs, for any stream and path", () => {
+    function* pointers(value, path = "") {
+      if (path) yield path;
+      if (typeof value !== "object" || value === null) return;
+      for (const key of Object.keys(value)) yield* pointers(value[key], path + pointerStep(key));
+    }
+    const streams = fc.tuple(e.validStream, fc.nat(), e.validStream);
+    fc.assert(
+      fc.property(streams, fc.array(fc.nat(), { minLength: 6 }), ([first, at, second], picks) => {
+        const session = sessionOf([...first, branch(at % first.length), e.request(), ...second]);
+        const states = [0, ...session.log.seqs()].map((seq) => session.stateAt(seq, "stream-1"));
+        const all = states.flatMap(({ messages, state }) => [...pointers({ messages, state })]);
+        for (const pointer of ["/status", "/messages", ...picks.map((n) => all[n % all.length])]) {
+          const target = { source: "stream-1", app: false, pointer };
+          const values = states.map((state) => valueIn(state, target));
+          const expected = values.flatMap((after, seq) =>
+            seq === 0 || jsonEqual(values[seq - 1], after)
+              ? []
+              : [[seq, expect.any(String), values[seq - 1], after]],
+          );
+          expect(changes(session, pointer), pointer).toEqual(expected);
+        }
+      }),
+      { numRuns: 60 },
+    );
+  });
+});
+
+describe("a change in words", () => {
+  const long = "word ".repeat(100);
+  it.each([
+    [1, 2, "1 → 2"],
+    [undefined, null, "(absent) → null"],
+    [{ a: 1, b: [1] }, { a: 2, b: [1] }, "/a: 1 → 2"],
+    [long, long + "more", '+ "more"'],
+    [long + "$10", long + "$12", '"…rd word word word $10" → "…rd word word word $12"'],
+  ])("shows what differs (%#)", (before, after, text) => {
+    expect(describeChange({ before, after })).toBe(text);
+  });
+});

@@ -1,0 +1,17 @@
+import type { Json } from "../../protocol/json.ts";
+import type { Cause } from "./cause.ts";
+
+/** What a record may have done to the watched value. */
+export interface Effect {
+  cause: Cause;
+  /** The value now, which will never change. Absent if it surely changed but is costly to read. */
+  now?: { value: Json | undefined };
+  /** For an app state, the first and last event that led to it. */
+  events?: [number, number];
+}
+
+/** Follows one value through a source's records, reading as few of them as it can. */
+export interface Watch {
+  /** Takes the source's next record. Returns nothing if that cannot have changed the value. */
+  step(seq: number): Effect | undefined;
+}
