@@ -218,3 +218,13 @@ test("a session saved from Flipper as HTML opens by itself, masked", async () =>
   await expect.poll(() => exported.row("TEXT_MESSAGE_CONTENT", "My key is").count()).toBe(1);
   expect(await exported.root.textContent()).not.toContain("Zq3xV8");
 });
+
+test("once Flipper has reloaded, the app sends its session again", async () => {
+  const app = await openWithPlugin("Patient");
+  await app.ask("What is the weather?");
+  await flushed(app);
+  await flipper.reload();
+  await flipper.chooseApp("Patient");
+  await flipper.showPlugin();
+  await expect.poll(() => viewer.types()).toContain("TOOL_RESULT");
+});

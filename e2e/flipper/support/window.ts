@@ -50,6 +50,10 @@ export class FlipperWindow {
       (path) => FlipperRenderHostInstance.flipperServer.exec("plugins-install-from-file", path),
       tgz,
     );
+    await this.reload();
+  }
+
+  async reload() {
     await this.page.reload();
     // Flipper's hints pulse for ever, which keeps a core busy where there is no GPU.
     await this.page.addStyleTag({
@@ -57,7 +61,7 @@ export class FlipperWindow {
     });
   }
 
-  private async chooseApp(name: string) {
+  async chooseApp(name: string) {
     const selector = this.page.getByTitle("Select the device / app to inspect");
     await selector.click();
     await this.page.getByRole("menuitem", { name }).last().click();
