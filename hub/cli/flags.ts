@@ -20,6 +20,11 @@ export function portNumber(text: string): number {
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
 }
 
+export function speedFactor(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)x?$/.test(text)) return parseFloat(text);
+  throw new InvalidArgumentError("A speed is a number, such as 0.5 or 10.");
+}
+
 export const dirFlag = () =>
   new Option("--dir <folder>", "the folder of sessions (default: in your data folder)").env(
     "AGUI_INSPECTOR_DIR",

@@ -1,8 +1,10 @@
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json" with { type: "json" };
-import { dirFlag, noOpenFlag, portFlag, portNumber, wholeNumber } from "./flags.ts";
+import { dirFlag, noOpenFlag, portFlag, portNumber, speedFactor, wholeNumber } from "./flags.ts";
 
 const FLIPPER_PORT = "8333";
+const MOCK_PORT = 4000;
+const DIALECTS = ["official", "envelope"];
 const MASKS = ["secrets", "content", "none"];
 const FORMATS = ["session", "html", "sse", "jsonl"];
 const FILE = "a recording in any format, a stored session's id, latest, or - for standard input";
@@ -79,6 +81,13 @@ export function createProgram(): Command {
       ),
     )
     .action(lazy(() => import("./commands/export.ts")));
+
+  fileCommand("mock", "serve a recording as a backend, over SSE and WebSocket")
+    .option("--port <port>", "0 for any", portNumber, MOCK_PORT)
+    .option("--speed <factor>", "times as fast as recorded; 0 for no pauses", speedFactor, 1)
+    .addOption(new Option("--dialect <dialect>", "(default: as recorded)").choices(DIALECTS))
+    .option("--source <id>", "only the runs of this engine, agent or stream")
+    .action(lazy(() => import("./commands/mock.ts")));
 
   const sessions = program.command("sessions").description("list or delete stored sessions");
   sessions

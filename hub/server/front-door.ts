@@ -108,7 +108,7 @@ export class FrontDoor {
   }
 }
 
-function turnAway(transport: Socket, status: string, reason: string): void {
+export function turnAway(transport: Socket, status: string, reason: string): void {
   const headers = `Connection: close\r\nContent-Length: ${Buffer.byteLength(reason)}`;
   transport.end(`HTTP/1.1 ${status}\r\n${headers}\r\n\r\n${reason}`, () => transport.destroy());
 }

@@ -17,14 +17,17 @@ export function isLoopback(address = ""): boolean {
 }
 
 /** Why a request may not reach the hub, if it may not. Tokens and keys are checked later. */
-export function reasonToForbid({ path, host, origin, address }: Visit): string | undefined {
+export function reasonToForbid(
+  { path, host, origin, address }: Visit,
+  server = "hub",
+): string | undefined {
   // Whoever owns a name can point it at this machine; nobody can do that with an address.
   const hostname = HOST_HEADER.exec(host ?? "")?.[1]?.toLowerCase();
   if (!hostname || (hostname !== "localhost" && !isIP(withoutBrackets(hostname)))) {
-    return `The hub answers only to localhost or an IP address, not to ${quote(host)}.`;
+    return `The ${server} answers only to localhost or an IP address, not to ${quote(host)}.`;
   }
   if (origin !== undefined && !isFriendly(origin, hostname)) {
-    return `Pages from ${quote(origin)} may not use the hub. Serve the app from localhost.`;
+    return `Pages from ${quote(origin)} may not use the ${server}. Serve the app from localhost.`;
   }
   if (path !== APP_PATH && !isLoopback(address)) {
     return "Only apps may connect from the network. Open the viewer on the hub's own machine.";

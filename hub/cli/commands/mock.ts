@@ -1,0 +1,46 @@
+import { dialectOf } from "../../../shared/model/replay/dialect.ts";
+import type { Session } from "../../../shared/model/session.ts";
+import { summarize } from "../../../shared/model/timeline/summarize.ts";
+import type { PlayerOptions } from "../../mock/player.ts";
+import type { Scenario } from "../../mock/scenarios.ts";
+import { startMock } from "../../mock/start-mock.ts";
+import { loadInput } from "../../queries/load.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { print, printLines } from "../terminal.ts";
+import { counted, table } from "../wording.ts";
+
+const LISTED_RUNS = 10;
+
+interface MockFlags extends FolderFlags, Omit<PlayerOptions, "report"> {
+  port: number;
+}
+
+export async function run(file: string, flags: MockFlags): Promise<void> {
+  const session = await readFile(file, flags, (input) => loadInput(input));
+  const { port, scenarios, close } = await startMock(session, {
+    ...flags,
+    report: (line) => void print(line),
+  });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.once(signal, () => void close().finally(() => process.exit(0)));
+  }
+  const dialect = flags.dialect ?? dialectOf(session, scenarios[0]!.run.source);
+  const more = scenarios.length - LISTED_RUNS;
+  await printLines([
+    `SSE        http://localhost:${port}/stream`,
+    `WebSocket  ws://localhost:${port}`,
+    "",
+    ...table(scenarios.slice(0, LISTED_RUNS).map((scenario) => describe(session, scenario))),
+    ...(more > 0 ? [`and ${more} more`] : []),
+    "",
+    `Each request gets the next run, in the ${dialect} dialect; after the last, the first again.`,
+    "Press Ctrl+C to stop.",
+  ]);
+}
+
+function describe({ log, spans }: Session, { name, run }: Scenario): string[] {
+  const outcome = spans.runOf(run.startSeq)?.outcome ?? "";
+  const asked = run.request === undefined ? "" : summarize(log.record(run.request));
+  return [name, run.source, counted(run.steps.length, "event"), outcome, asked.slice(0, 60)];
+}
