@@ -195,6 +195,7 @@ test("a trace carries every session with its secrets masked, and opens whole", a
   await expect.poll(() => viewer.status()).toBe("File");
   await expect.poll(() => sessions().count()).toBe(2);
   await expect.poll(() => viewer.types()).toEqual(types);
+  expect(await viewer.shownSession()).toMatch(/^React Native shop · web · .*\d\d:\d\d/);
   await viewer.root.getByText("secrets masked").waitFor();
   await viewer.sessionPicker.selectOption({ index: 1 });
   await expect.poll(() => viewer.types()).toContain("TOOL_RESULT");

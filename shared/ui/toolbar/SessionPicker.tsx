@@ -5,7 +5,8 @@ import type { SessionEntry } from "../store/sessions.ts";
 
 function describe({ header, origin }: SessionEntry): string {
   const name = header.app || "Unnamed app";
-  if (origin === "file") return name;
+  // Only a bridge names a platform. Its sessions are named after their app, and so all alike.
+  if (origin === "file" && !header.platform) return name;
   const parts = [name, header.platform, formatMoment(header.startedAt)];
   return parts.filter(Boolean).join(" · ");
 }
