@@ -1,0 +1,171 @@
+import { join } from "node:path";
+import { HttpAgent } from "@ag-ui/client";
+import fc from "fast-check";
+import { expect, it, vi } from "vitest";
+import { Engine } from "../../../examples/react-native/runtime/engine.ts";
+import * as is from "../../../test-support/events.ts";
+import { loadSession, replay } from "../../../testing/index.ts";
+import { Session } from "../../model/session.ts";
+import { literal } from "./literal.ts";
+import { makeTest } from "./make-test.ts";
+
+vi.spyOn(console, "error").mockImplementation(() => {});
+vi.spyOn(console, "warn").mockImplementation(() => {});
+
+function recording(items: unknown[], source: string, app = "shop") {
+  const session = new Session({ id: "a", app, startedAt: 0 });
+  for (const record of is.records(items, source)) session.append(record);
+  return session;
+}
+
+/** Runs the generated test's own code, with its imports handed to it. */
+async function generated(session: Session, seq = session.lastSeq, engine: unknown = Engine) {
+  const { test, fixture } = await makeTest(session, seq);
+  const [code, data] = [test.parts.join(""), fixture.parts.join("")];
+  let body;
+  const imports = {
+    join,
+    expect,
+    replay,
+    HttpAgent,
+    Engine: engine,
+    test: (_, given) => (body = given),
+    loadSession: () => loadSession(Buffer.from(data)),
+  };
+  const script = code.replace(/^import .*/gm, "").replace("import.meta.dirname", '""');
+  new Function(...Object.keys(imports), script)(...Object.values(imports));
+  return { code, data, names: [test.name, fixture.name], run: () => body() };
+}
+
+const user = (id: string) => ({ id, role: "user", content: id });
+const enveloped = (events) => events.map(({ type, ...payload }) => is.envelope(type, payload));
+const holds = (value, events) =>
+  is.entry("app-state", { patch: [{ op: "replace", path: "", value }], events });
+
+it("passes at any record of any valid stream, for an agent", async () => {
+  await fc.assert(
+    fc.asyncProperty(is.validStream, fc.nat(), async (events, pick) => {
+      await (await generated(recording(events, "stream-1"), 1 + (pick % events.length))).run();
+    }),
+    { numRuns: 40 },
+  );
+});
+
+it("holds only the selected run, up to the selected record", async () => {
+  const { data, run } = await generated(
+    recording(
+      [
+        is.request({ messages: [user("one")] }),
+        ...is.run(is.text("a", "first")),
+        is.end(),
+        is.request({ messages: [user("one"), user("two")] }),
+        is.runStarted("r2", { rawEvent: "provider" }),
+        ...is.text("b", "second", "later"),
+      ],
+      "agent-1",
+    ),
+    11,
+  );
+  await run();
+  expect(data.trimEnd().split("\n")).toHaveLength(5);
+  expect(data).not.toMatch(/first|later|provider/);
+});
+
+it.each([
+  [
+    "invented ids",
+    is.run(
+      ["START", "CONTENT", "END"].map((edge) => ({
+        type: `THINKING_TEXT_MESSAGE_${edge}`,
+        ...(edge === "CONTENT" && { delta: "hm" }),
+      })),
+    ),
+  ],
+  [
+    "an event that the client fails on",
+    is.run(is.text("a", "x"), is.textEnd("b"), is.text("c", "y")),
+  ],
+  ["an HTTP failure", [is.end("http", { status: 503 })]],
+  [
+    "a dropped connection",
+    [is.runStarted(), is.textStart("a"), is.end("error", { message: "lost" })],
+  ],
+  ["an abort", [is.runStarted(), { ...is.runError(), code: "abort" }, is.end("aborted")]],
+])("passes on a run with %s", async (_, answer) => {
+  await (await generated(recording([is.request(), ...answer], "agent-1"))).run();
+});
+
+it("masks the fixture and the expected values alike, even when cut within a secret", async () => {
+  const pieces = ["Use https://ann:hunter2", "-Zq81xVb7@example.org/"];
+  const session = recording(is.run(is.text("m", ...pieces)), "stream-1");
+  for (const seq of [3, 6]) {
+    const { code, data, run } = await generated(session, seq);
+    await run();
+    expect(code + data).not.toMatch(/hunter2|Zq81/);
+  }
+});
+
+it("asserts an engine's own state without what it makes up, and fails on a broken one", async () => {
+  class Stamping extends Engine {
+    subscribe(listener) {
+      const stamp = (message) => ({ ...message, parts: [{ key: Math.random(), at: Date.now() }] });
+      return super.subscribe((state) =>
+        listener({ ...state, messages: state.messages.map(stamp), index: new Map() }),
+      );
+    }
+  }
+  const parts = [{ key: 0.5, at: 1.7e12 }];
+  const messages = [{ id: "m", role: "assistant", content: "ab", parts }];
+  const session = recording(
+    [
+      ...enveloped([is.runStarted(), is.textStart("m"), is.textContent("m", "ab")]),
+      holds({ status: "streaming", toolCalls: [], messages, index: { "[Map]": [] } }, [1, 3]),
+      is.envelope("NAVIGATE", { screen: "cart" }),
+      is.entry("call", { phase: "start", target: "handler", name: "NAVIGATE", args: [], event: 5 }),
+    ],
+    "engine-1",
+  );
+  const { code, run } = await generated(session, 6, Stamping);
+  await run();
+  expect(code).toContain('content: "ab"');
+  await expect((await generated(session, 6, Engine)).run()).rejects.toThrow("to match object");
+});
+
+it("asserts the status, texts and tools where an engine's own state is not known", async () => {
+  const session = recording(enveloped(is.run(is.text("m", "a", '"b"'))), "stream-1");
+  await (await generated(session)).run();
+  class Forgetful extends Engine {
+    whole = this.consume;
+    consume = (event) => event.payload.delta !== "a" && this.whole(event);
+  }
+  await expect((await generated(session, 6, Forgetful)).run()).rejects.toThrow("to contain");
+});
+
+it("keeps a user's text as text, in code and in names", async () => {
+  // Written whole, these would act on this very file.
+  const hints = ["@vitest", "-environment x\n//# source", "MappingURL=x"].join("");
+  const text = '"); throw 1; `${x}` */\n\u2028// ' + hints;
+  const state = JSON.parse('{"__proto__": {"a": 1}}');
+  const session = recording(
+    is.run(is.text("m", text), is.stateSnapshot(state)),
+    "stream-1",
+    `../${text}`,
+  );
+  const { code, names, run } = await generated(session);
+  await run();
+  expect(code).not.toMatch(/@vitest|sourceMapping|\u2028/);
+  for (const name of names) expect(name).toMatch(/^[\w-]+\.(test\.ts|session\.jsonl)$/);
+});
+
+it("writes any JSON as code that gives it back", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), (value) => {
+      expect(new Function(`return ${literal(value)}`)()).toEqual(value);
+    }),
+  );
+});
+
+it("says so when there is nothing to test yet", async () => {
+  const session = recording([is.entry("request", "hi")], "engine-1");
+  await expect(makeTest(session, 1)).rejects.toThrow("Select a later one");
+});
