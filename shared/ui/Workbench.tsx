@@ -13,6 +13,7 @@ import { Banners } from "./toolbar/Banners.tsx";
 import { Toolbar } from "./toolbar/Toolbar.tsx";
 import { VIEWS } from "./views.ts";
 import type { View } from "./views.ts";
+import { WhatIfBanner } from "./what-if/WhatIfBanner.tsx";
 
 /** Below this width the details go under the view. */
 const NARROW_PX = 720;
@@ -71,6 +72,7 @@ export function Workbench() {
     <Tabs.Root className="pane" value={view.id} onValueChange={setView}>
       <Toolbar />
       <Banners />
+      <WhatIfBanner />
       {!hasSession ? (
         <EmptyState />
       ) : (

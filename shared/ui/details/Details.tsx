@@ -7,6 +7,7 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { focusList } from "../keyboard/keep-focus.ts";
 import { problemsOfTokens } from "../problems/problem-list.ts";
 import { ProblemCard } from "../problems/ProblemCard.tsx";
+import { SaveAsTest } from "../save-as-test/SaveAsTest.tsx";
 import { currentSeq } from "../store/selection.ts";
 import type { TabProps } from "./tab.ts";
 import { DETAILS_TABS } from "./tabs.ts";
@@ -89,6 +90,7 @@ export function Details() {
           ))}
         </Tabs.List>
         <span className="spacer" />
+        {seq > 0 && <SaveAsTest />}
         <IconButton icon={X} label="Close details" shortcut="Esc" onClick={close} />
       </div>
       {seq > 0 && <About selection={selection} />}

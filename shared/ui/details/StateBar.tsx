@@ -64,12 +64,15 @@ export function StateBar({
 }
 
 export function NoAppState({ moment: { source = "" } }: { moment: Moment }) {
+  const isWhatIf = useInspector((state) => state.session?.header.whatIf !== undefined);
   return (
     <div className="placeholder">
       <p>
         {sourceKind(source) === "stream"
           ? "This recording holds only the stream. The app's own state is recorded by the bridge."
-          : "The app had not reported a state by this record."}
+          : isWhatIf
+            ? "The app never got these edited events, so its state is not known. Drive or replay the app to see it."
+            : "The app had not reported a state by this record."}
       </p>
     </div>
   );

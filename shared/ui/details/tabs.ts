@@ -1,3 +1,4 @@
+import { WhatIfTab } from "../what-if/WhatIfTab.tsx";
 import { DiffTab } from "./DiffTab.tsx";
 import { RawTab, RecordTab } from "./RecordTab.tsx";
 import { StateTab } from "./StateTab.tsx";
@@ -8,4 +9,5 @@ export const DETAILS_TABS: DetailsTab[] = [
   { id: "raw", title: "Raw", Content: RawTab },
   { id: "state", title: "State", Content: StateTab },
   { id: "diff", title: "Diff", Content: DiffTab },
+  { id: "what-if", title: "What if", Content: WhatIfTab },
 ];

@@ -3,11 +3,14 @@ import { X } from "lucide-react";
 import { useActions, useHost, useInspector } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
+import { EditDialog, InsertDialog } from "../what-if/EventDialogs.tsx";
 import { CallDialog } from "./CallDialog.tsx";
 import { ExportDialog } from "./ExportDialog.tsx";
 import { HelpDialog } from "./HelpDialog.tsx";
 
 const DIALOGS = [
+  { id: "edit-event", title: "Edit the event", Content: EditDialog },
+  { id: "insert-event", title: "Insert an event", Content: InsertDialog },
   { id: "export", title: "Export", Content: ExportDialog },
   { id: "call", title: "Call an OS action", Content: CallDialog },
   { id: "help", title: "Help", Content: HelpDialog },

@@ -2,6 +2,7 @@ import { useActions, useInspector, useSession } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { formatCount, plural } from "../controls/format.ts";
 import { shownEntry } from "../store/sessions.ts";
+import { recordingOf } from "../what-if/places.ts";
 import { FilterInput } from "./FilterInput.tsx";
 import { presetIn, PRESETS, withPreset } from "./presets.ts";
 
@@ -9,7 +10,8 @@ import { presetIn, PRESETS, withPreset } from "./presets.ts";
 const LOADING_RECORDS = 5000;
 
 function Count() {
-  const { lastSeq, log } = useSession();
+  const { log } = useSession();
+  const { lastSeq } = recordingOf(useSession());
   const { matchCount, progress } = useInspector((state) => state.timeline)!;
   const expected = useInspector((state) => shownEntry(state)!.lastSeq);
   const isNarrowed = useInspector((state) => state.filter !== "" || state.cleared > 0);

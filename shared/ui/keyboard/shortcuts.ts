@@ -2,6 +2,7 @@ import type { KeyboardEvent } from "react";
 import { nearestProblem } from "../problems/problem-list.ts";
 import { currentSeq } from "../store/selection.ts";
 import type { InspectorState } from "../store/state.ts";
+import { WHAT_IF_SHORTCUTS } from "../what-if/shortcuts.ts";
 import { claim, keyName, takesText } from "./keys.ts";
 
 export interface Shortcut {
@@ -48,6 +49,7 @@ export const SHORTCUTS: Shortcut[] = [
     run: (state) => state.setComparing(state.selection?.anchor === undefined),
   },
   { keys: ["/", "Mod+f"], does: "Filter", run: focusFilter },
+  ...WHAT_IF_SHORTCUTS,
   { keys: ["Escape"], does: "Drop the range, close the details, then deselect", run: backOut },
   { keys: ["?"], does: "Help", run: (state) => state.setDialog("help") },
 ];

@@ -95,7 +95,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
     connect: () => connection?.start(),
     holdSessions() {
       const entries = get().entries.map(hold);
-      set({ entries, session: shownEntry({ ...get(), entries })?.session });
+      set({ entries, session: get().sessionShownFor(shownEntry({ ...get(), entries })) });
       finishWhatHasArrived();
     },
     async sendCommand(session, source, command) {

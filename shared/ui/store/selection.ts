@@ -2,6 +2,7 @@ import { bisect } from "../../model/log/bisect.ts";
 import { APP_STATE_TYPE } from "../../model/log/record-type.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import type { Row } from "../../model/timeline/timeline.ts";
+import { areVersions } from "../what-if/places.ts";
 import type { InspectorState, SliceContext } from "./state.ts";
 
 export interface Selection {
@@ -44,7 +45,7 @@ export function selectionSlice({ get, set, watch }: SliceContext): SelectionSlic
     select({ seq: timeline.matchAt(Math.max(0, Math.min(position, timeline.matchCount - 1))) });
   }
 
-  watch("session", () => get().select(undefined));
+  watch("session", (now, before) => areVersions(now, before) || get().select(undefined));
   watch("cleared", (cleared) => cleared > 0 && get().select(undefined));
 
   return {

@@ -63,7 +63,7 @@ export function sessionsSlice({ get, set, options }: SliceContext): SessionsSlic
       const stillFollows = current ? follows : "any app";
       set({
         shownKey: shown?.key,
-        session: shown?.session,
+        session: get().sessionShownFor(shown),
         follows: shown?.live && stillFollows === "any app" ? "this app" : stillFollows,
       });
       get().holdSessions();
@@ -74,7 +74,7 @@ export function sessionsSlice({ get, set, options }: SliceContext): SessionsSlic
       if (!entry) return set({ wanted: id });
       set({
         shownKey: entry.key,
-        session: entry.session,
+        session: get().sessionShownFor(entry),
         wanted: undefined,
         follows: entry.live ? "this app" : "none",
       });

@@ -1,5 +1,6 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Link } from "../../protocol/link.ts";
+import type { WhatIfSlice } from "../what-if/store.ts";
 import type { ActionsSlice } from "./actions.ts";
 import type { DriveSlice } from "./drive.ts";
 import type { FilesSlice } from "./files.ts";
@@ -24,6 +25,7 @@ export interface StoreOptions {
 
 export type InspectorState = SessionsSlice &
   LinkSlice &
+  WhatIfSlice &
   FilesSlice &
   TimelineSlice &
   SelectionSlice &

@@ -1,6 +1,7 @@
 import { createStore } from "zustand/vanilla";
 import type { StoreApi } from "zustand/vanilla";
 import type { Session } from "../../model/session.ts";
+import { whatIfSlice } from "../what-if/store.ts";
 import { actionsSlice } from "./actions.ts";
 import { driveSlice } from "./drive.ts";
 import { filesSlice } from "./files.ts";
@@ -39,6 +40,7 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
     return {
       ...sessionsSlice(context),
       ...linkSlice(context),
+      ...whatIfSlice(context),
       ...filesSlice(context),
       ...timelineSlice(context),
       ...selectionSlice(context),

@@ -6,6 +6,7 @@ import { Marked, matchesIn } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";
 import type { Selection } from "../store/selection.ts";
+import { ChangeTags } from "../what-if/ChangeTags.tsx";
 import { CallTags } from "./CallTags.tsx";
 import { excerptOf, familyOf, sizeOfTokens, summaryOf } from "./row-text.ts";
 
@@ -114,6 +115,7 @@ export function RecordRow(props: RecordRowProps) {
         {folds && <span className="times">×{formatCount(row.seqs.length)}</span>}
       </div>
       <div role="gridcell" className="summary">
+        <ChangeTags session={session} row={row} />
         {problem && (
           <span className="tag rule clipped" data-tone={problem.severity} title={problem.message}>
             {problem.rule}

@@ -1,0 +1,94 @@
+import { useMemo, useState } from "react";
+import { diffJson } from "../../model/diff/diff-json.ts";
+import type { Problem } from "../../model/problems/problem.ts";
+import type { Branch } from "../../model/what-if/branch.ts";
+import { compareStates } from "../../model/what-if/comparison.ts";
+import { useActions, useSession } from "../context.ts";
+import { formatCount, plural } from "../controls/format.ts";
+import { RecordLink } from "../controls/RecordLink.tsx";
+import { SeverityIcon } from "../controls/SeverityIcon.tsx";
+import { changeRoots } from "../tree/change-nodes.ts";
+import { Tree } from "../tree/Tree.tsx";
+import { counterpart } from "./places.ts";
+import { useProblemChanges } from "./use-problem-changes.ts";
+
+const LISTED_PROBLEMS = 50;
+
+function Problems({ branch }: { branch: Branch }) {
+  const session = useSession();
+  const { came = [], went = [] } = useProblemChanges(branch) ?? {};
+  const list = (problems: Problem[], word: string, owner: Branch["original"]) =>
+    problems.slice(0, LISTED_PROBLEMS).map(({ seq, severity, message }, index) => (
+      <li key={`${word} ${index}`} data-gone={word === "gone" || undefined}>
+        <SeverityIcon severity={severity} />
+        <span className="tag">{word}</span>
+        <span>
+          {message}{" "}
+          {seq !== null && (
+            <RecordLink seq={owner === session ? seq : counterpart(owner, seq, session)} />
+          )}
+        </span>
+      </li>
+    ));
+  const unlisted = [came, went].reduce(
+    (sum, { length }) => sum + Math.max(0, length - LISTED_PROBLEMS),
+    0,
+  );
+  if (came.length + went.length === 0) return null;
+  return (
+    <ul className="problem-changes" aria-label="Problems that came or went" tabIndex={0}>
+      {list(came, "new", branch)}
+      {list(went, "gone", branch.original)}
+      {unlisted > 0 && <li className="muted">and {formatCount(unlisted)} more</li>}
+    </ul>
+  );
+}
+
+/** How a branch differs from its recording. `seq` is a record of the branch. */
+export function Differences({ branch, seq }: { branch: Branch; seq: number }) {
+  const [atEnd, setAtEnd] = useState(true);
+  const { setDialog, showBranch } = useActions();
+  const source = branch.sourceAt(seq) ?? "";
+  const at = atEnd ? branch.lastSeq : seq;
+  const changes = useMemo(() => {
+    const { recorded, edited } = compareStates(branch, source, at);
+    return diffJson(recorded, edited);
+  }, [branch, source, at]);
+  const roots = useMemo(() => changeRoots(changes), [changes]);
+
+  return (
+    <>
+      <Problems branch={branch} />
+      <div className="bar state-bar">
+        <button className="chip" aria-pressed={atEnd} onClick={() => setAtEnd(true)}>
+          At the end
+        </button>
+        <button className="chip" aria-pressed={!atEnd} onClick={() => setAtEnd(false)}>
+          At this record
+        </button>
+        <span className="spacer clipped muted">
+          {plural(changes.length, "difference")}
+          {branch.sources.length > 1 && ` in ${source}`}
+        </span>
+        <button
+          className="chip"
+          onClick={() => {
+            showBranch(true);
+            setDialog("export");
+          }}
+        >
+          Export what-if
+        </button>
+      </div>
+      {changes.length === 0 ? (
+        <div className="placeholder">
+          <p>
+            The state is the same as in the recording {atEnd ? "at the end" : "at this record"}.
+          </p>
+        </div>
+      ) : (
+        <Tree label="Differences from the recording" roots={roots} whole={changes} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,161 @@
+import type { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
+import { Branch } from "../../model/what-if/branch.ts";
+import { Edits } from "../../model/what-if/edits.ts";
+import { shownEntry } from "../store/sessions.ts";
+import type { SessionEntry } from "../store/sessions.ts";
+import type { SliceContext } from "../store/state.ts";
+import { counterpart, placeIn, recordingOf, sameSelection } from "./places.ts";
+
+/** A branch that takes longer than this is shown while it is still being worked out. */
+const PATIENCE_MS = 300;
+
+export interface WhatIfSlice {
+  /** Of the recording that is shown, or whose branch is. */
+  edits: Edits | undefined;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** The branch that `edits` make, if it has been asked for. It may not be shown yet. */
+  branch: Branch | undefined;
+  /** An entry's recording, or the branch that stands in its place. */
+  sessionShownFor(entry: SessionEntry | undefined): Session | undefined;
+  /** Shows the branch that a change leads to, with the record `focus` selected if that is given. */
+  changeEdits(edits: Edits, focus?: number): void;
+  /** Undoes by -1, redoes by 1. Returns whether there was anything to. */
+  stepEdits(by: 1 | -1): boolean;
+  showBranch(shown: boolean): void;
+}
+
+/** It holds no log, so a session that the viewer has let go of keeps its edits at no cost. */
+interface History {
+  versions: Pick<Edits, "places" | "newest">[];
+  at: number;
+}
+
+export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSlice {
+  const histories = new Map<string | undefined, History>();
+  let shown: Branch | undefined;
+  /** The branch is to be shown as soon as it can be. */
+  let wanted: { since: number; focus?: number } | undefined;
+  let recording: Session | undefined;
+  let working = false;
+
+  function history(): History {
+    const { shownKey } = get();
+    if (!histories.has(shownKey)) {
+      histories.set(shownKey, { versions: [{ places: new Map(), newest: 0 }], at: 0 });
+    }
+    return histories.get(shownKey)!;
+  }
+
+  function publish(): void {
+    const { versions, at } = history();
+    const { places, newest } = versions[at]!;
+    const edits = recording && new Edits(recording.log, places, newest);
+    wanted = undefined;
+    set({ edits, branch: undefined, canUndo: at > 0, canRedo: at < versions.length - 1 });
+  }
+
+  /** Puts another version of the recording on screen, with the user's place kept. */
+  function swapIn(next: Session, focus?: number): void {
+    const { session: before, selection, timeline, driving } = get();
+    if (!before || before === next) return;
+    shown = next instanceof Branch ? next : undefined;
+    const focused = focus === undefined ? undefined : shown?.seqOf(focus);
+    const selected = focused
+      ? { seq: focused }
+      : selection && sameSelection(before, selection, next);
+    const opened = [...(timeline?.expanded ?? [])].flatMap(({ tokens }) => {
+      const ends = [tokens!.seqs[0]!, tokens!.seqs.at(-1)!];
+      return ends.flatMap((seq) => next.spans.ofToken(counterpart(before, seq, next)) ?? []);
+    });
+    set({ session: next, selection: selected });
+    for (const span of new Set(opened)) get().setExpanded(span, true);
+    if (driving && !get().driving) void get().setDriving(true);
+  }
+
+  function isReady(branch: Branch, since: number): boolean {
+    const { session, selection } = get();
+    const last = Math.max(selection?.seq ?? 0, selection?.anchor ?? 0);
+    const isPastSelection = last > 0 && branch.hasReached(placeIn(session!, last) + 1);
+    return isPastSelection && performance.now() - since > PATIENCE_MS;
+  }
+
+  async function work(): Promise<void> {
+    if (working) return;
+    working = true;
+    try {
+      const slices = new Slices();
+      for (let branch = get().branch; branch && !closed.aborted; branch = get().branch) {
+        const before = branch.lastSeq + branch.problems.length;
+        const done = branch.catchUp(slices);
+        if (wanted && (done || isReady(branch, wanted.since))) {
+          const { focus } = wanted;
+          wanted = undefined;
+          swapIn(branch, focus);
+        }
+        if (!done || branch.lastSeq + branch.problems.length > before) get().refresh();
+        if (done) break;
+        await slices.pause();
+      }
+    } finally {
+      working = false;
+    }
+  }
+
+  function show(focus?: number): void {
+    const { edits, branch } = get();
+    if (!recording || !edits) return;
+    if (edits.isEmpty) {
+      swapIn(recording);
+      // Lets the view follow the app again.
+      if (shownEntry(get())?.live) set({ follows: "this app" });
+      return;
+    }
+    wanted = { since: performance.now(), focus };
+    // A reload of the app must not take the view from a branch that is to be played into it.
+    set({ branch: branch ?? new Branch(recording, edits), follows: "none" });
+    void work();
+  }
+
+  watch("session", (session) => {
+    if ((session && recordingOf(session)) === recording) return;
+    recording = session;
+    shown = undefined;
+    publish();
+  });
+  // The recording may have grown.
+  watch("revision", () => void work());
+
+  return {
+    edits: undefined,
+    canUndo: false,
+    canRedo: false,
+    branch: undefined,
+
+    sessionShownFor: (entry) =>
+      shown && shown.original === entry?.session ? shown : entry?.session,
+
+    changeEdits({ places, newest }, focus) {
+      const now = history();
+      now.versions.splice(++now.at, Infinity, { places, newest });
+      publish();
+      show(focus);
+    },
+
+    stepEdits(by) {
+      const now = history();
+      if (!now.versions[now.at + by]) return false;
+      now.at += by;
+      publish();
+      show();
+      return true;
+    },
+
+    showBranch(wantsBranch) {
+      wanted = undefined;
+      if (wantsBranch) show();
+      else if (recording) swapIn(recording);
+    },
+  };
+}
