@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { crx } from "@crxjs/vite-plugin";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { secretlintInBrowsers } from "../scripts/secretlint-in-browsers.ts";
 import { manifest } from "./manifest.ts";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
@@ -18,7 +19,7 @@ const copyViewerScript: Plugin = {
 
 export default defineConfig({
   root: path("."),
-  plugins: [react(), crx({ manifest }), copyViewerScript],
+  plugins: [react(), secretlintInBrowsers, crx({ manifest }), copyViewerScript],
   build: {
     outDir: path("../dist/extension"),
     emptyOutDir: true,

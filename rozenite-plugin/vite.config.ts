@@ -3,6 +3,7 @@ import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import type { Plugin } from "vite";
+import { secretlintInBrowsers } from "../scripts/secretlint-in-browsers.ts";
 import packageJson from "../package.json" with { type: "json" };
 
 /** Rozenite takes any dependency with a dist/rozenite.json for a plugin, and serves its dist/. */
@@ -19,7 +20,7 @@ const manifest: Plugin = {
 export default defineConfig({
   root: import.meta.dirname,
   base: "./",
-  plugins: [react(), manifest],
+  plugins: [react(), secretlintInBrowsers, manifest],
   build: {
     outDir: "../dist/rozenite",
     emptyOutDir: true,
