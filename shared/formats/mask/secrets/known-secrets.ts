@@ -1,4 +1,6 @@
+import { bisect } from "../../../model/log/bisect.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
+import type { Stream } from "../streams/stream.ts";
 import { beginsWith, spareCharacter, Substitutes } from "../substitutes.ts";
 import { secrecyOf } from "./names.ts";
 import { Heads, longestMatch } from "./sorted-texts.ts";
@@ -39,11 +41,16 @@ export class KnownSecrets {
   private readonly rules = new Map<string, string>();
   private readonly distinctive = new Set<string>();
   private readonly openings = new Set<string>();
+  /** By offset: how secrets begin, up to and with the character at which a message reopens. */
+  private readonly reopenings = new Map<number, Set<string>>();
   private readonly texts = new Substitutes({
     paint: (text, from, attempt) => {
-      const masked = stars(text, from, attempt);
-      const opens = from === 0 && this.openings.has(text.slice(0, OPENING_CHARS));
-      return opens ? masked.replace("*", "#") : masked;
+      let masked = stars(text, from, attempt);
+      for (const at of this.openingsIn(text)) {
+        if (at >= from)
+          masked = masked.slice(0, at - from) + masked.slice(at - from).replace("*", "#");
+      }
+      return masked;
     },
   });
   private readonly numbers = new Substitutes({ paint: nines });
@@ -66,12 +73,8 @@ export class KnownSecrets {
     this.distinctive.add(secret);
   }
 
-  /** A message that began with nothing but stars would seem to repeat itself in its next delta. */
-  noteMessage(text: string): void {
-    this.openings.add(text.slice(0, OPENING_CHARS));
-  }
-
-  *settle(): Generator<void> {
+  /** `messages`: one that began with nothing but stars would seem to repeat itself in its next delta. */
+  *settle(messages: readonly Stream[] = []): Generator<void> {
     for (const secret of Array.from(this.distinctive)) {
       const inJson = JSON.stringify(secret).slice(1, -1);
       const inUrl = encodeURIComponent(secret.replace(/\p{Cs}/gu, ""));
@@ -84,6 +87,7 @@ export class KnownSecrets {
       this.heads.allowForEscapes(secret);
     }
     this.sorted = [...this.distinctive].sort();
+    for (const message of messages) this.noteOpenings(message);
     yield* this.texts.settle();
     yield* this.numbers.settle();
     this.settled = true;
@@ -117,18 +121,44 @@ export class KnownSecrets {
 
   /** Each place where a known secret, or a telling start of one, stands in a text. */
   *occurrences(text: string): Generator<{ start: number; masked: string }> {
+    for (const { start, length, secret } of this.matches(text)) {
+      yield { start, masked: this.maskOf(secret).slice(0, length) };
+    }
+  }
+
+  private *matches(text: string): Generator<{ start: number; length: number; secret: string }> {
     if (this.sorted.length === 0) return;
     for (let start = this.heads.next(text); start >= 0;) {
       const { length, text: secret, whole } = longestMatch(this.sorted, text, start);
-      let masked = "";
+      let step = Math.max(1, length - EXCERPT_CHARS);
       if (length > (whole?.length ?? 0) && isTelling(text, start, length)) {
-        masked = this.maskOf(secret).slice(0, length);
+        yield { start, length: (step = length), secret };
       } else if (whole && standsApart(text, start, whole)) {
-        masked = this.maskOf(whole);
+        yield { start, length: (step = whole.length), secret: whole };
       }
-      if (masked) yield { start, masked };
-      const step = masked.length || Math.max(1, length - EXCERPT_CHARS);
       start = this.heads.next(text, start + step);
+    }
+  }
+
+  private noteOpenings({ text, openings, starts }: Stream): void {
+    const offsets = openings.map((piece) => starts[piece]!);
+    for (const at of [0, ...offsets]) this.openings.add(text.slice(at, at + OPENING_CHARS));
+    if (!offsets.at(-1)) return;
+    for (const { start, length } of this.matches(text)) {
+      let index = bisect(offsets.length, (each) => offsets[each]! > start);
+      for (; index < offsets.length && offsets[index]! < start + length; index++) {
+        const at = offsets[index]! - start;
+        const beginnings = this.reopenings.get(at) ?? new Set();
+        this.reopenings.set(at, beginnings.add(text.slice(start, start + at + 1)));
+      }
+    }
+  }
+
+  /** The offsets in a secret at which a message opens. */
+  private *openingsIn(secret: string): Generator<number> {
+    if (this.openings.has(secret.slice(0, OPENING_CHARS))) yield 0;
+    for (const [at, beginnings] of this.reopenings) {
+      if (at < secret.length && beginnings.has(secret.slice(0, at + 1))) yield at;
     }
   }
 }

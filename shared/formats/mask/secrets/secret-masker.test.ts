@@ -58,6 +58,15 @@ test("a message that is only a secret does not come to look repeated", async () 
   expect(deltas.slice(0, 3).map(({ delta }) => delta)).toEqual(["#**", "***", "******"]);
 });
 
+test("nor does one that is reopened anywhere in a secret", async () => {
+  const whole = `see ${apiKey()}`;
+  for (let at = 1; at < whole.length; at++) {
+    const rest = text("m", ...cut(whole.slice(at), [1, 2, 3, 6, 13]));
+    const result = await masked([...run(text("m", whole.slice(0, at))), ...run(rest)], "secrets");
+    expect(result.map(({ delta }) => delta ?? "").join("")).toMatch(/^see \**#?\**$/);
+  }
+});
+
 test("a password that is an ordinary word is masked only under its name", async () => {
   const events = run(
     text("m", "The assistant is a test"),

@@ -39,13 +39,12 @@ export class SecretMasker implements Masker {
       if (endsStep(record)) yield (0.7 * record.seq) / lastSeq;
     }
     this.maskHeader(header);
-    const guesses = carried.all.filter(({ seqs }) => seqs.length > 1);
+    const guesses = carried.all.filter(hasPieces);
     const assembled = [...streams.all, ...guesses];
     for (const stream of assembled) yield (this.scan(stream), 0.7);
     if (!this.known.any) return;
 
-    for (const { text, seqs } of streams.all) if (seqs.length > 1) this.known.noteMessage(text);
-    for (const _ of this.known.settle()) yield 0.7;
+    for (const _ of this.known.settle(streams.all.filter(hasPieces))) yield 0.7;
 
     for (const stream of assembled) yield (this.scan(stream), 0.7);
     // Only now is it known which strings repeat a secret without its name.
@@ -140,6 +139,8 @@ export class SecretMasker implements Masker {
     return isPiece ? scan() : this.results.once(record, scan);
   }
 }
+
+const hasPieces = ({ seqs }: Stream) => seqs.length > 1;
 
 /** Keeps the end, which tells sessions apart. */
 export const maskedId = (id: string) => `masked-${/-([\da-f]{8})$/.exec(id)?.[1] ?? "session"}`;
