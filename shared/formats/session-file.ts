@@ -35,10 +35,16 @@ export function readHeaderLine(line: string): SessionHeader {
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw newerVersionError("session", version, FORMAT_VERSION);
   }
-  const header = sessionHeader.safeParse(value);
+  // Each record has its own time, so a session loses little with this one.
+  const header = sessionHeader.safeParse({ ...value, startedAt: momentOf(value.startedAt) });
   if (version === FORMAT_VERSION && header.success) return header.data;
   const field = header.error?.issues[0]?.path.join(".") ?? "version";
   throw new UnreadableFileError(`This session's header is damaged: "${field}" is not valid.`);
+}
+
+function momentOf(written: Json | undefined): number {
+  const moment = typeof written === "string" ? Number(written) || Date.parse(written) : written;
+  return typeof moment === "number" && Number.isFinite(moment) ? moment : 0;
 }
 
 /**
@@ -50,6 +56,6 @@ export function readRecordLine(line: string): RawRecord | undefined {
   if (!start || !line.endsWith("}")) return undefined;
   const kind = start[4]!;
   if (!isRecordKind(kind)) return undefined;
-  const json = line.slice(start[0].length, -1);
+  const json = line.slice(start[0].length, line.endsWith(",}") ? -2 : -1);
   return { seq: Number(start[1]), time: Number(start[2]), source: start[3]!, kind, json };
 }

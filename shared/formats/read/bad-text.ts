@@ -10,6 +10,9 @@ function whyNotJson(text: string): string {
   if (text.trim() === "[DONE]") return "[DONE] ends OpenAI's streams; it is no part of AG-UI.";
   if (/^[^"]*[“”]/.test(text)) return "It has curly quotes, where JSON needs straight ones.";
   if (/^[^"]*\u00a0/.test(text)) return "It has no-break spaces, as text from a web page can.";
+  if (/,\s*[}\]][\s}\]]*$/.test(text.slice(-200))) {
+    return "It has a comma after its last item, which JSON does not allow.";
+  }
   try {
     JSON.parse(text);
     return "This is not a JSON value.";

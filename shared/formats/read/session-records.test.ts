@@ -66,3 +66,24 @@ test.each([
 ])("a session that cannot be opened says why (%#)", async (file, message) => {
   await expect(readLines(file)).rejects.toThrow(message);
 });
+
+test("a comma after a record's data changes nothing; one inside the data is named", async () => {
+  const commas = lines.map((line, index) => (index > 0 ? line.replace(/\}$/, ",}") : line));
+  expect(await readLines(commas)).toEqual(await readLines(lines));
+  const { data } = await readLines(lines.with(1, lines[1].replace(/\}\}$/, ",}}")));
+  expect(data[0].message).toContain("a comma after its last item");
+});
+
+test.each([
+  ["1800000000000", 1_800_000_000_000],
+  ["2027-01-15T08:00:00Z", 1_800_000_000_000],
+  ["N/A", 0],
+  [null, 0],
+  [undefined, 0],
+])("a session that started at %j is read whole", async (startedAt, read) => {
+  const { header, data } = await readLines(
+    lines.with(0, JSON.stringify({ ...sessionHead, startedAt })),
+  );
+  expect(header.startedAt).toBe(read);
+  expect(data).toEqual(events);
+});
