@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../protocol/json.ts";
 
 export type RunStatus = "idle" | "streaming" | "error";
 
-/** A message in the official client's shape. */
+/** A message in the official client's shape. One that was sent with no id has a hidden one. */
 export type Message = JsonObject & { id: string; role: string };
 
 /** What one source holds at one record. Immutable; it shares structure with its neighbours. */

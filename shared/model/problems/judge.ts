@@ -2,6 +2,7 @@ import type { SourceKind } from "../../protocol/sources.ts";
 import type { Problem, Severity } from "./problem.ts";
 import { envelopeSeverity, problemOf, RUN_FAILS } from "./rule.ts";
 import type { Rule, RuleText } from "./rule.ts";
+import { MAX_PER_RULE, tooMany } from "./rules/stream.ts";
 
 /** Stands for a lost event whose type is not known. */
 export const ANY_EVENT = "*";
@@ -37,6 +38,7 @@ export class Judge {
   /** An error comes again in each stream; advice is given once. */
   private readonly saidInStream = new Set<string>();
   private readonly said = new Set<string>();
+  private readonly listed = new Map<RuleText, Record<Severity, number>>();
 
   constructor(
     readonly sourceKind: SourceKind,
@@ -54,13 +56,21 @@ export class Judge {
     if (fatal) this.stoppedAt = this.seq;
     if (!this.report) return;
     const severity = options.severity ?? usual;
+    const listed = this.timesListed(rule);
+    if (listed[severity] > MAX_PER_RULE && !fatal) return;
     if (options.once !== undefined) {
       const said = severity === "error" ? this.saidInStream : this.said;
       const key = `${rule.id} ${options.once}`;
       if (said.has(key) && !fatal) return;
       said.add(key);
     }
-    const problem = { ...problemOf(rule, details, options.seq ?? this.seq), severity, fatal };
+    const seq = options.seq ?? this.seq;
+    if (listed[severity] === MAX_PER_RULE && !fatal) {
+      listed[severity]++;
+      return this.report(problemOf(tooMany, rule, seq));
+    }
+    if (listed[severity] < MAX_PER_RULE) listed[severity]++;
+    const problem = { ...problemOf(rule, details, seq), severity, fatal };
     if (rule.effect === RUN_FAILS && !fatal)
       problem.effect = official ? ONCE_REACHED : IN_AN_ENGINE;
     if (options.related && options.related !== problem.seq) problem.related = options.related;
@@ -130,5 +140,11 @@ export class Judge {
     const copy = new Judge(this.sourceKind);
     copy.continueFrom(this);
     return copy;
+  }
+
+  private timesListed(rule: RuleText): Record<Severity, number> {
+    let times = this.listed.get(rule);
+    if (!times) this.listed.set(rule, (times = { error: 0, warning: 0, info: 0 }));
+    return times;
   }
 }

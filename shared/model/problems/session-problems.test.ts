@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { brief, fold, problemsIn } from "../fold/test-support/fold.ts";
 import { fileProblems } from "./file-problems.ts";
+import { MAX_PER_RULE } from "./rules/stream.ts";
 
 const hello = e.run(e.text("m1", "Hello"));
 const half = [e.request(), ...hello.slice(0, 3)];
@@ -230,4 +231,30 @@ describe("the app", () => {
     expect(problemsIn([start], "actions-1")).toEqual([]);
     expect(problemsIn([start, later], "actions-1")).toEqual(["1 error action-timed-out"]);
   });
+});
+
+test("messages that were sent with no id can be told apart, and are still as the app has them", () => {
+  const messages = ["Hi", "Anyone?"].map((content) => ({ role: "user", content }));
+  const app = e.entry("app-state", {
+    patch: [{ op: "replace", path: "", value: { messages, state: {} } }],
+    events: [2, 3],
+  });
+  const held = fold([e.request({ messages }), ...e.run(), app, e.end()], "agent-1");
+  expect(held.messages.map(({ id }) => id)).toEqual(["no-id-0", "no-id-1"]);
+  expect(JSON.stringify(held.messages)).toBe(JSON.stringify(messages));
+  expect(held.problems).toEqual([]);
+});
+
+test("a rule that every event breaks is listed up to a limit, which hides no other problem", () => {
+  const strays = Array.from({ length: MAX_PER_RULE + 50 }, (_, id) => ({
+    type: "TEXT_MESSAGE_END",
+    messageId: `m${id}`,
+  }));
+  const problems = problemsIn([hello[0], ...strays, e.request(), hello[0], strays[0]]);
+  expect(problems.slice(MAX_PER_RULE)).toEqual([
+    `${MAX_PER_RULE + 2} info too-many-problems`,
+    `${MAX_PER_RULE + 51} error stream-cut-off`,
+    `${MAX_PER_RULE + 54} fatal not-open`,
+    `${MAX_PER_RULE + 54} error stream-cut-off`,
+  ]);
 });

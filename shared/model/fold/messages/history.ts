@@ -1,18 +1,20 @@
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import type { Message } from "../conversation.ts";
+import { withId } from "./message-id.ts";
 import { pushTo, withResultsByCalls } from "./tool-calls.ts";
 import type { Transcript } from "./transcript.ts";
 
-/** Some SDKs send messages with no id, and the client keeps them as they are. */
-const isMessage = (value: Json): value is Message =>
+const isMessage = (value: Json): value is JsonObject =>
   isJsonObject(value) &&
   typeof value.role === "string" &&
   (value.id === undefined || typeof value.id === "string");
 
 /** A request holds the client's messages but for activities, which stay behind what they followed. */
 export function startFromRequest(transcript: Transcript, history: Json[]): void {
-  const sent = history.filter(isMessage).map((message) => transcript.shared(message));
+  const sent = history
+    .filter(isMessage)
+    .map((message, index) => transcript.shared(withId(message, index)));
   const held = transcript.list();
   if (!held.some(({ role }) => role === "activity")) return transcript.replaceAll(sent);
   const places = new Map(sent.map(({ id }, index) => [id, index]));

@@ -4,6 +4,8 @@ import type { AppStateData } from "../../../protocol/records.ts";
 import type { Message } from "../../fold/conversation.ts";
 import { isInventedId } from "../../fold/events/retired.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
+import { sentIdOf } from "../../fold/messages/message-id.ts";
+import { pushTo } from "../../fold/messages/tool-calls.ts";
 import { firstDifference } from "../../patch/first-difference.ts";
 import type { Difference } from "../../patch/first-difference.ts";
 import { appDiffers } from "../rules/state.ts";
@@ -90,12 +92,11 @@ function compareMessages(
   if (!Array.isArray(theirs)) return undefined;
   const unmatched = new Map<Json | undefined, number[]>();
   theirs.forEach((message, index) => {
-    const id = isJsonObject(message) ? message.id : undefined;
-    unmatched.set(id, [...(unmatched.get(id) ?? []), index]);
+    pushTo(unmatched, isJsonObject(message) ? message.id : undefined, index);
   });
   let invented = 0;
   for (const [index, message] of ours.entries()) {
-    const match = unmatched.get(message.id)?.shift();
+    const match = unmatched.get(sentIdOf(message))?.shift();
     if (match === undefined && isInventedId(message.id)) invented++;
     // Requests leave activities out, so we cannot tell which older ones the app has.
     else if (match !== undefined || message.role !== "activity") {

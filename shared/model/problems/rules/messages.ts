@@ -1,8 +1,10 @@
 import type { Message } from "../../fold/conversation.ts";
+import { sentIdOf } from "../../fold/messages/message-id.ts";
 import { rule } from "../rule.ts";
 import { counted, listed, quote, quoteLong } from "../wording.ts";
 
-const idOf = ({ id }: Message) => (id === undefined ? "without an id" : quoteLong(id));
+const idOf = (message: Message) =>
+  sentIdOf(message) === undefined ? "without an id" : quoteLong(message.id);
 const nameMessage = (message: Message) => `${quote(message.role)} message ${idOf(message)}`;
 
 export const idShared = rule<{ type: string; held: Message }>({

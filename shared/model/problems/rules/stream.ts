@@ -7,6 +7,8 @@ import { nameSpans } from "./order.ts";
 export const STALL_MS = 15_000;
 /** The official client gives up on a frame that is still unfinished at this many characters. */
 export const CLIENT_FRAME_CHARS = 10 * 1024 * 1024;
+/** Problems of one rule and severity that are listed for a source. */
+export const MAX_PER_RULE = 10_000;
 
 export const cutOff = rule<OpenSpan[]>({
   id: "stream-cut-off",
@@ -87,8 +89,10 @@ export const unreadableFrame = fatalRule<UnreadableData>({
   envelope: "error",
   certain: true,
   when: "A frame is not JSON, or is cut off.",
-  message: ({ reason, line, text }) =>
-    `${where(line)} is ${reason === "cut-off" ? "cut off" : "not JSON"}: ${quote(text)}.`,
+  message: ({ reason, line, text, message }) =>
+    reason === "cut-off"
+      ? `${where(line)} is cut off: ${quote(text)}.`
+      : `${where(line)} is not JSON: ${quote(text)}. The cause: ${quoteLong(message)}`,
   fix: "Send each event as JSON in one frame, with a blank line after it and nothing else in the data.",
   exactFix({ reason, text }) {
     if (text.includes("[DONE]")) return "Do not send [DONE]: RUN_FINISHED ends an AG-UI stream.";
@@ -139,4 +143,14 @@ export const stall = rule<{ waited: number; first: boolean }>({
     `Nothing arrived for ${seconds(waited)} ${first ? "after the request" : "in the middle of the run"}.`,
   effect: "The reply seemed to hang.",
   fix: "Send steps or activities during slow work, and check that no proxy buffers the stream.",
+});
+
+export const tooMany = rule<{ id: string }>({
+  id: "too-many-problems",
+  severity: "info",
+  when: `One agent, engine or thread breaks one rule more than ${MAX_PER_RULE.toLocaleString("en")} times.`,
+  message: ({ id }) =>
+    `This record breaks ${id} too. That rule has been listed ${MAX_PER_RULE} times, which is the limit; from here on it is listed only where it is fatal.`,
+  effect: "The same as at the earlier ones. Every record is still folded and shown.",
+  fix: "Fix the first of them, or export the later runs and check those alone.",
 });
