@@ -24,7 +24,7 @@ export function Inspector(props: InspectorProps) {
   useEffect(() => (root ? keepFocus(root, store) : undefined), [root, store]);
 
   // With no viewer on screen, nobody could bring a rewound app back.
-  useEffect(() => () => store.getState().setDriving(false), [store]);
+  useEffect(() => () => store.getState().letGo(), [store]);
 
   return (
     <div

@@ -14,7 +14,7 @@ export interface ConversionOptions {
 
 /** One source's events in the dialect that a client takes. Ask for them in order. */
 export class Conversion {
-  private readonly converts: boolean;
+  readonly converts: boolean;
   private readonly toEnvelope = new ToEnvelope();
   private toOfficial = new ToOfficial();
   private run: Span | undefined;

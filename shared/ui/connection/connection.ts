@@ -1,6 +1,7 @@
 import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
 import { Inbox } from "../../protocol/inbox.ts";
+import type { Json } from "../../protocol/json.ts";
 import type { Link } from "../../protocol/link.ts";
 import { WIRE_VERSION } from "../../protocol/messages.ts";
 import type { Command, ReceiverMessage, Refusal, SessionInfo } from "../../protocol/messages.ts";
@@ -83,7 +84,7 @@ export class Connection {
   }
 
   /** Rejects with a message for the user. */
-  command(session: string, source: string, command: Command): Promise<void> {
+  command(session: string, source: string, command: Command): Promise<Json | undefined> {
     return this.replies.expect((id) =>
       this.send({ type: "command", id, session, source, command }),
     );
@@ -135,7 +136,7 @@ export class Connection {
       case "records":
         return this.fold(frame);
       case "reply":
-        return this.replies.settle(frame.id, frame.error);
+        return this.replies.settle(frame.id, frame.error, frame.result);
       case "refused":
         return this.refuse(frame.code, frame.message);
       case "bad": {

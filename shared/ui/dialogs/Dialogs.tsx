@@ -4,6 +4,7 @@ import { useActions, useHost, useInspector } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { EditDialog, InsertDialog } from "../what-if/EventDialogs.tsx";
+import { DEBUGGER_DIALOGS } from "../drive/dialogs.ts";
 import { CallDialog } from "./CallDialog.tsx";
 import { ExportDialog } from "./ExportDialog.tsx";
 import { HelpDialog } from "./HelpDialog.tsx";
@@ -13,6 +14,7 @@ const DIALOGS = [
   { id: "insert-event", title: "Insert an event", Content: InsertDialog },
   { id: "export", title: "Export", Content: ExportDialog },
   { id: "call", title: "Call an OS action", Content: CallDialog },
+  ...DEBUGGER_DIALOGS,
   { id: "help", title: "Help", Content: HelpDialog },
 ];
 

@@ -1,32 +1,66 @@
+import { CircleDot, CirclePlay } from "lucide-react";
+import { hasBreakpoints } from "../breakpoints/breakpoints-slice.ts";
 import { useActions, useInspector } from "../context.ts";
 import { formatCount } from "../controls/format.ts";
-import { rewoundSources, whyNotDrivable } from "../store/drive.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { rewoundSources } from "../store/drive.ts";
 import { shownEntry } from "../store/sessions.ts";
+import type { InspectorState } from "../store/state.ts";
+import { TargetPicker } from "./TargetPicker.tsx";
+import { currentTarget, hasTarget, whyNotDrivable } from "./targets.ts";
+
+/** Live events that wait in the app for its return from the past. */
+function heldBack(state: InspectorState): number {
+  const entry = state.driving || state.replay ? currentTarget(state)?.entry : shownEntry(state);
+  return rewoundSources(entry).reduce((sum, source) => sum + (source.held ?? 0), 0);
+}
+
+const isAway = (state: InspectorState) =>
+  state.driving || !!state.replay || !!state.paused || rewoundSources(shownEntry(state)).length > 0;
 
 export function DriveControls() {
-  const entry = useInspector(shownEntry);
+  const live = useInspector((state) => shownEntry(state)?.live);
+  const hasApp = useInspector(hasTarget);
   const driving = useInspector((state) => state.driving);
+  const obstacle = useInspector((state) => whyNotDrivable(currentTarget(state)));
+  const held = useInspector(heldBack);
+  const away = useInspector(isAway);
   const isAtLatest = useInspector((state) => state.selection === undefined);
-  const { setDriving, backToLive } = useActions();
-  if (!entry?.live) return null;
+  const replayBarOpen = useInspector((state) => state.replayBarOpen);
+  const breakpointsBarOpen = useInspector((state) => state.breakpointsBarOpen);
+  const armed = useInspector((state) => state.breakpointsOn && hasBreakpoints(state.breakpoints));
+  const actions = useActions();
+  if (!live && !hasApp) return null;
 
-  const obstacle = whyNotDrivable(entry);
-  const rewound = rewoundSources(entry);
-  const held = rewound.reduce((sum, source) => sum + (source.held ?? 0), 0);
-  const inThePast = driving || rewound.length > 0;
   return (
     <>
       <span className="divider" />
+      <IconButton
+        icon={CirclePlay}
+        label="Replay into the app"
+        shortcut="r"
+        aria-pressed={replayBarOpen}
+        onClick={() => actions.setReplayBarOpen(!replayBarOpen)}
+      />
+      <IconButton
+        icon={CircleDot}
+        className={armed ? "armed" : ""}
+        label={armed ? "Breakpoints (on)" : "Breakpoints"}
+        shortcut="b"
+        aria-pressed={breakpointsBarOpen}
+        onClick={() => actions.setBreakpointsBarOpen(!breakpointsBarOpen)}
+      />
       {/* It stays clickable when it cannot work, so that a click can say why. */}
       <label className="check" title={obstacle ?? "The app's own UI follows the selection  ( d )"}>
         <input
           type="checkbox"
           checked={driving}
           aria-disabled={obstacle !== undefined}
-          onChange={(event) => setDriving(event.target.checked)}
+          onChange={(event) => void actions.setDriving(event.target.checked)}
         />
         Drive the app
       </label>
+      {driving && !live && !replayBarOpen && <TargetPicker />}
       {held > 0 && (
         <span
           className="tag"
@@ -37,10 +71,10 @@ export function DriveControls() {
         </span>
       )}
       <button
-        className={inThePast ? "button primary" : "button"}
+        className={away ? "button primary" : "button"}
         title="Back to live  ( l )"
-        disabled={!inThePast && isAtLatest}
-        onClick={backToLive}
+        disabled={!away && (isAtLatest || !live)}
+        onClick={actions.backToLive}
       >
         Back to live
       </button>

@@ -1,80 +1,91 @@
-import type { Session } from "../../model/session.ts";
+import { SourcePast } from "../../model/replay/source-past.ts";
+import type { Route } from "../../model/replay/source-past.ts";
 import type { Command, LiveSource } from "../../protocol/messages.ts";
-import { SourcePast } from "./source-past.ts";
 
 export interface DriverOptions {
-  send(source: string, command: Command): Promise<void>;
+  send(source: string, command: Command): Promise<unknown>;
   failed(message: string): void;
 }
 
 /** Takes a running app to a record: one command at a time, and the latest seek wins. */
 export class Driver {
-  private goal: { seq: number; sources: string[] } | undefined;
+  private goal: { seq: number; routes: Route[] } | undefined;
+  /** By the app's source. */
   private readonly pasts = new Map<string, SourcePast>();
   /** Sources that are owed a `live`. */
   private readonly releasing = new Set<string>();
-  /** Sources that we rewound, and that the app has since reported as rewound. */
+  /** Sources that we rewound, once the app has replied. It reports before it replies. */
   private readonly confirmed = new Set<string>();
-  private busy = false;
+  private working: Promise<void> | undefined;
 
   constructor(
-    private readonly session: Session,
+    /** The id of the app's session. */
+    readonly app: string,
     private readonly options: DriverOptions,
   ) {}
 
-  /** Every source goes back, so that the whole app shows one moment. */
-  seek(seq: number, sources: string[]): void {
-    this.goal = { seq, sources };
-    void this.work();
+  /** Every route goes back, so that the whole app shows one moment. */
+  seek(seq: number, routes: Route[]): void {
+    this.goal = { seq, routes };
+    void this.start();
   }
 
   /** Returns our sources to the present, and `others`, which another viewer rewound. */
-  release(others: string[] = []): void {
+  release(others: string[] = []): Promise<void> {
     this.goal = undefined;
     for (const source of [...this.pasts.keys(), ...others]) this.releasing.add(source);
     this.pasts.clear();
     this.confirmed.clear();
-    void this.work();
+    return this.start();
   }
 
   /** Given each report from the app, says whether a source is back in the present unasked. */
   leftThePast(sources: LiveSource[]): boolean {
-    let left = false;
-    for (const { id, rewoundTo } of sources) {
-      if (rewoundTo === undefined) left ||= this.confirmed.has(id);
-      else if (this.pasts.has(id)) this.confirmed.add(id);
-    }
-    return left;
+    return sources.some(({ id, rewoundTo }) => rewoundTo === undefined && this.confirmed.has(id));
   }
 
-  private async work(): Promise<void> {
-    if (this.busy) return;
-    this.busy = true;
-    for (let next = this.next(); next; next = this.next()) {
+  private start(): Promise<void> {
+    const first = this.working ? undefined : this.next();
+    if (first) this.working = this.work(first);
+    return this.working ?? Promise.resolve();
+  }
+
+  private async work(first: Step): Promise<void> {
+    for (let next: Step | undefined = first; next; next = this.next()) {
       try {
-        await this.options.send(next.source, next.command);
+        const { source, command } = next;
+        await this.options.send(source, command);
+        const stillOurs = this.pasts.has(source) && !this.releasing.has(source);
+        if (command.name === "rewind" && stillOurs) this.confirmed.add(source);
       } catch (error) {
         // An app that cannot be told to go live does so itself, once it misses us.
         if (next.command.name === "live") continue;
-        this.release();
+        void this.release();
         this.options.failed((error as Error).message);
       }
     }
-    this.busy = false;
+    this.working = undefined;
   }
 
-  private next(): { source: string; command: Command } | undefined {
+  private next(): Step | undefined {
     for (const source of this.releasing) {
       this.releasing.delete(source);
       return { source, command: { name: "live" } };
     }
     if (!this.goal) return undefined;
-    for (const source of this.goal.sources) {
-      let past = this.pasts.get(source);
-      if (!past) this.pasts.set(source, (past = new SourcePast(this.session, source)));
+    for (const route of this.goal.routes) {
+      let past = this.pasts.get(route.to);
+      if (past?.route.session !== route.session || past.route.from !== route.from) {
+        this.pasts.set(route.to, (past = new SourcePast(route)));
+      }
       const command = past.nextCommand(this.goal.seq);
-      if (command) return { source, command };
+      if (command) return { source: route.to, command };
     }
     return undefined;
   }
+}
+
+interface Step {
+  source: string;
+  command: Command;
 }

@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from "react";
+import { DEBUGGER_SHORTCUTS } from "../drive/shortcuts.ts";
 import { nearestProblem } from "../problems/problem-list.ts";
 import { currentSeq } from "../store/selection.ts";
 import type { InspectorState } from "../store/state.ts";
@@ -43,6 +44,7 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["]"], does: "Next problem", run: (state) => stepProblem(state, 1) },
   { keys: ["d"], does: "Drive the app, or stop", run: (state) => state.setDriving(!state.driving) },
   { keys: ["l"], does: "Back to live", run: (state) => state.backToLive() },
+  ...DEBUGGER_SHORTCUTS,
   {
     keys: ["c"],
     does: "Compare from this record, or stop",

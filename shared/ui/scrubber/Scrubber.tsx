@@ -1,16 +1,18 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
+import { BreakpointsBar } from "../breakpoints/BreakpointsBar.tsx";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { formatCount } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { DriveControls } from "../drive/DriveControls.tsx";
+import { ReplayBar } from "../replay/ReplayBar.tsx";
 import { currentSeq } from "../store/selection.ts";
 
 /** Moves through the records that pass the filter, one token at a time. */
-export function Scrubber() {
+function Position() {
   const { lastSeq } = useSession();
   const timeline = useInspector((state) => state.timeline)!;
   const seq = useInspector(currentSeq);
-  const driving = useInspector((state) => state.driving);
+  const driving = useInspector((state) => state.driving || state.replay !== undefined);
   const { select, step, stepRun } = useActions();
   const disabled = timeline.matchCount === 0;
   const total = formatCount(lastSeq);
@@ -65,5 +67,15 @@ export function Scrubber() {
       </span>
       <DriveControls />
     </div>
+  );
+}
+
+export function Scrubber() {
+  return (
+    <>
+      <BreakpointsBar />
+      <ReplayBar />
+      <Position />
+    </>
   );
 }

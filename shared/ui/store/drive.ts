@@ -1,112 +1,164 @@
-import type { LiveSource } from "../../protocol/messages.ts";
-import { sourceKind } from "../../protocol/sources.ts";
+import type { Route } from "../../model/replay/source-past.ts";
+import type { Command } from "../../protocol/messages.ts";
 import { Driver } from "../drive/driver.ts";
+import { currentTarget, drivableSources, isOwnSession, whyNotDrivable } from "../drive/targets.ts";
+import type { Target } from "../drive/targets.ts";
 import { currentSeq } from "./selection.ts";
 import { shownEntry } from "./sessions.ts";
 import type { SessionEntry } from "./sessions.ts";
-import type { SliceContext } from "./state.ts";
+import type { InspectorState, SliceContext } from "./state.ts";
 
 export interface DriveSlice {
   /** The running app follows the selection. */
   driving: boolean;
-  setDriving(driving: boolean): void;
+  /** The key of the target that the user picked for the session shown. */
+  chosenTarget: string | undefined;
+  chooseTarget(key: string): void;
+  /** Turning it off resolves once the app has been told. */
+  setDriving(driving: boolean): Promise<void>;
   /** Returns the app to the present, whoever rewound it, and the viewer to the latest record. */
   backToLive(): void;
+  /** Ends whatever this viewer does to apps. */
+  letGo(): void;
 }
-
-const hasUi = ({ id }: LiveSource) => sourceKind(id) === "engine" || sourceKind(id) === "agent";
-
-export const drivableSources = (entry: SessionEntry | undefined) =>
-  entry?.sources.filter((source) => hasUi(source) && source.cannotDrive === undefined) ?? [];
 
 export const rewoundSources = (entry: SessionEntry | undefined) =>
   entry?.sources.filter((source) => source.rewoundTo !== undefined) ?? [];
 
-/** What the app says of each source that cannot be driven. */
-export const driveObstacles = (entry: SessionEntry) =>
-  entry.sources.flatMap(({ id, label = id, cannotDrive }) =>
-    cannotDrive === undefined ? [] : `${label}: ${cannotDrive}`,
-  );
+/** The last record of the session shown that the app shows too, unless it is up to date. */
+export function recordInApp(state: InspectorState): number | undefined {
+  if (state.replay) return state.replay.playhead;
+  if (state.driving) return state.selection?.seq;
+  const rewoundTo = rewoundSources(shownEntry(state))[0]?.rewoundTo;
+  return rewoundTo ?? (state.paused && state.paused.seq - 1);
+}
 
-export function whyNotDrivable(entry: SessionEntry | undefined): string | undefined {
-  if (!entry?.live) return "Only a session whose app is connected can be driven.";
-  if (drivableSources(entry).length > 0) return undefined;
-  return driveObstacles(entry).join(" ") || "This app has no engine or agent to drive yet.";
+/** Sends to an app. Going back to live leaves this viewer's breakpoints armed. */
+export function commandApp(state: InspectorState, app: string, source: string, command: Command) {
+  const staysArmed = command.name === "live" && state.isArmed(app, source);
+  return state.sendCommand(app, source, staysArmed ? { name: "return" } : command);
 }
 
 export function driveSlice({ get, set, watch }: SliceContext): DriveSlice {
   let driver: Driver | undefined;
+  /** Fixed when driving begins, so that scrubbing cannot wander to another app. */
+  let target: Target | undefined;
+  let drivenFrom: string | undefined;
 
-  function stop(): void {
-    if (!get().driving) return;
-    set({ driving: false });
-    driver?.release();
+  const appEntry = () => get().entries.find(({ key }) => key === driver?.app);
+
+  function driverFor(app: string): Driver {
+    if (driver?.app === app) return driver;
+    return (driver = new Driver(app, {
+      send: (source, command) => commandApp(get(), app, source, command),
+      failed: (message) => stopBecause("error", `The app could not be driven. ${message}`),
+    }));
+  }
+
+  async function stop(): Promise<void> {
+    if (get().driving) set({ driving: false });
+    await driver?.release();
   }
 
   function stopBecause(tone: "error" | "info", message: string): void {
     if (!get().driving) return;
-    stop();
+    void stop();
     get().notify(tone, message);
+  }
+
+  /** An app's own session moves all of its sources; any other, the one that was picked. */
+  function routesTo(seq: number): Route[] {
+    const { session, shownKey, chosenTarget } = get();
+    const entry = appEntry();
+    if (!session || !entry || !target) return [];
+    const shared = { session, isOwn: isOwnSession(get(), { ...target, entry }) };
+    if (entry.key === shownKey && chosenTarget !== target.key) {
+      return drivableSources(entry).map(({ id }) => ({ ...shared, from: id, to: id }));
+    }
+    return [{ ...shared, from: session.sourceAt(seq) ?? "", to: target.source.id }];
   }
 
   function seek(): void {
     const { driving, selection } = get();
     if (!driving) return;
-    if (!selection) return stop();
-    const sources = drivableSources(shownEntry(get())).map(({ id }) => id);
-    driver?.seek(selection.seq, sources);
+    if (selection) driver?.seek(selection.seq, routesTo(selection.seq));
+    else void stop();
+  }
+
+  function warnOfWhatIsLeftOut(seq: number, { entry }: Target): void {
+    const { session, shownKey, notify } = get();
+    const leftOut = entry.key === shownKey ? entry.sources.filter((one) => one.cannotDrive) : [];
+    const reasons = leftOut.map((source) => whyNotDrivable({ key: "", entry, source }));
+    if (reasons.length > 0) notify("info", `Not driven: ${reasons.join(" ")}`);
+    else if (session!.stateAt(seq).partial) {
+      notify("info", "Records are missing before this one, so the app may show less than it did.");
+    }
   }
 
   watch("selection", (now, before) => now?.seq !== before?.seq && seek());
+  // The same entry with other records is an edit of it, which the app follows.
+  watch("session", () => get().shownKey === drivenFrom && seek());
 
-  watch("session", (session) => {
-    stop();
-    const { shownKey: id = "", sendCommand } = get();
-    driver =
-      session &&
-      new Driver(session, {
-        send: (source, command) => sendCommand(id, source, command),
-        failed: (message) => stopBecause("error", `The app could not be driven. ${message}`),
-      });
+  watch("shownKey", () => {
+    void stop();
+    set({ chosenTarget: undefined });
   });
 
   watch("entries", () => {
-    const entry = shownEntry(get());
+    const entry = appEntry();
     if (!entry?.live) {
       stopBecause("info", "The link to the app was lost, so it has returned to the present.");
     } else if (driver?.leftThePast(entry.sources)) {
       stopBecause("info", "The app has left the past by itself, so it is no longer driven.");
-      get().select(undefined);
+      if (entry.key === get().shownKey) get().select(undefined);
     }
   });
 
   return {
     driving: false,
+    chosenTarget: undefined,
 
-    setDriving(driving) {
+    chooseTarget(chosenTarget) {
+      const { driving, stopReplay, setDriving } = get();
+      stopReplay();
+      void stop();
+      set({ chosenTarget });
+      if (driving) void setDriving(true);
+    },
+
+    async setDriving(driving) {
       if (!driving) return stop();
-      const entry = shownEntry(get());
-      const obstacle = whyNotDrivable(entry);
-      if (obstacle !== undefined) return get().notify("error", obstacle);
+      target = currentTarget(get());
+      const obstacle = whyNotDrivable(target);
+      if (!target || obstacle) return get().notify("error", obstacle!);
       const seq = currentSeq(get());
       if (seq === 0) return get().notify("info", "There is no record to take the app to yet.");
-      const leftOut = driveObstacles(entry!);
-      if (leftOut.length > 0) get().notify("info", `Not driven: ${leftOut.join(" ")}`);
-      else if (get().session!.stateAt(seq).partial) {
-        get().notify(
-          "info",
-          "Records are missing before this one, so the app may show less than it did.",
-        );
-      }
+      get().stopReplay();
+      warnOfWhatIsLeftOut(seq, target);
       if (!get().selection) get().select({ seq });
+      driverFor(target.entry.key);
+      drivenFrom = get().shownKey;
       set({ driving });
       seek();
     },
 
     backToLive() {
+      const { driving, replay, shownKey = "", stopReplay, resume, select } = get();
+      const rewound = rewoundSources(shownEntry(get())).map(({ id }) => id);
+      // From the past, the way back leads to the breakpoint first.
+      if (!driving && !replay && rewound.length === 0) resume();
+      stopReplay();
       set({ driving: false });
-      driver?.release(rewoundSources(shownEntry(get())).map(({ id }) => id));
-      get().select(undefined);
+      if (driver?.app !== shownKey) void stop();
+      void driverFor(shownKey).release(replay ? [] : rewound);
+      const { paused } = get();
+      if (paused || shownEntry(get())?.live) select(paused && { seq: paused.seq });
+    },
+
+    letGo() {
+      get().setBreakpointsOn(false);
+      get().stopReplay();
+      void stop();
     },
   };
 }

@@ -1,4 +1,5 @@
 import { Session } from "../../model/session.ts";
+import type { Json } from "../../protocol/json.ts";
 import type { Command, SessionInfo } from "../../protocol/messages.ts";
 import { Connection } from "../connection/connection.ts";
 import type { ConnectionStatus } from "../connection/connection.ts";
@@ -14,7 +15,7 @@ export interface LinkSlice {
   connect(): void;
   /** Follows the sessions that have to be in memory, and lets go of the others. */
   holdSessions(): void;
-  sendCommand(session: string, source: string, command: Command): Promise<void>;
+  sendCommand(session: string, source: string, command: Command): Promise<Json | undefined>;
 }
 
 const ended = (entry: SessionEntry): SessionEntry => ({ ...entry, live: false, sources: [] });
@@ -72,6 +73,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
         get().setEntries(get().entries.filter(({ key }) => key !== id));
       },
       grew(id) {
+        get().checkBreakpoints();
         finishWhatHasArrived();
         if (id === get().shownKey) get().refresh();
       },
@@ -100,7 +102,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
     },
     async sendCommand(session, source, command) {
       if (get().connection.state !== "connected") throw new Error("The app is not connected.");
-      await connection?.command(session, source, command);
+      return connection?.command(session, source, command);
     },
   };
 }

@@ -1,6 +1,8 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Link } from "../../protocol/link.ts";
 import type { WhatIfSlice } from "../what-if/store.ts";
+import type { BreakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
+import type { ReplaySlice } from "../replay/replay-slice.ts";
 import type { ActionsSlice } from "./actions.ts";
 import type { DriveSlice } from "./drive.ts";
 import type { FilesSlice } from "./files.ts";
@@ -30,6 +32,8 @@ export type InspectorState = SessionsSlice &
   TimelineSlice &
   SelectionSlice &
   DriveSlice &
+  ReplaySlice &
+  BreakpointsSlice &
   ActionsSlice &
   LayoutSlice;
 

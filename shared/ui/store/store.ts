@@ -2,6 +2,8 @@ import { createStore } from "zustand/vanilla";
 import type { StoreApi } from "zustand/vanilla";
 import type { Session } from "../../model/session.ts";
 import { whatIfSlice } from "../what-if/store.ts";
+import { breakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
+import { replaySlice } from "../replay/replay-slice.ts";
 import { actionsSlice } from "./actions.ts";
 import { driveSlice } from "./drive.ts";
 import { filesSlice } from "./files.ts";
@@ -45,6 +47,8 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
       ...timelineSlice(context),
       ...selectionSlice(context),
       ...driveSlice(context),
+      ...replaySlice(context),
+      ...breakpointsSlice(context),
       ...actionsSlice(context),
       ...layoutSlice(context),
     };
@@ -57,7 +61,7 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
     selectSession,
     sessions: () => store.getState().entries.flatMap((entry) => entry.session ?? []),
     close() {
-      store.getState().setDriving(false);
+      store.getState().letGo();
       closing.abort();
     },
   };

@@ -12,8 +12,9 @@ export function CallTags({ seq }: { seq: number }) {
   const session = useSession();
   const label = session.log.label(seq);
   const handler = session.handlerOf(seq);
-  if (handler !== undefined) {
-    const muted = callsOf(session).at(handler)?.muted;
+  const mutedInReplay = useInspector((state) => state.replay?.muted.has(seq));
+  if (handler !== undefined || mutedInReplay) {
+    const muted = mutedInReplay || callsOf(session).at(handler!)?.muted;
     return (
       <span className="tag" data-tone="info">
         {muted ? "handler muted" : "handled"}

@@ -8,7 +8,7 @@ import type { RowsHandle } from "../controls/VirtualRows.tsx";
 import { handleKeys, rowKeys } from "../keyboard/keys.ts";
 import { selectionOf } from "../store/selection.ts";
 import type { Selection } from "../store/selection.ts";
-import { rewoundSources } from "../store/drive.ts";
+import { recordInApp } from "../store/drive.ts";
 import { shownEntry } from "../store/sessions.ts";
 import { RecordRow } from "./RecordRow.tsx";
 import type { Columns } from "./RecordRow.tsx";
@@ -67,13 +67,15 @@ export function RecordList() {
   const timeline = useInspector((state) => state.timeline)!;
   const selection = useInspector((state) => state.selection);
   const live = useInspector((state) => shownEntry(state)!.live);
-  const rewoundTo = useInspector((state) => rewoundSources(shownEntry(state))[0]?.rewoundTo);
+  const appAt = useInspector(recordInApp);
+  const playhead = useInspector((state) => state.replay?.playhead ?? state.paused?.seq);
   const times = useInspector((state) => state.scale!.timed);
   const { select, setExpanded, setDetailsOpen } = useActions();
   const rows = useRef<RowsHandle>(null);
   const id = useId();
   const count = timeline.rowCount;
   const { index: at, exact } = locate(timeline, selection);
+  const playheadRow = playhead ? timeline.rowOf(playhead) : -1;
   const columns = { times, sources: hasSeveralStreams(session.sources) };
 
   const showSelection = useEffectEvent(() => {
@@ -126,7 +128,8 @@ export function RecordList() {
           const row = timeline.row(index);
           return (
             <RecordRow
-              {...{ index, row, timeline, columns, selection, rewoundTo }}
+              {...{ index, row, timeline, columns, selection, appAt }}
+              isPlayhead={index === playheadRow}
               id={`${id}-${index}`}
               selected={exact && index === at}
               onSelect={(event) => {

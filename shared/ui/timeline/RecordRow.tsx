@@ -8,6 +8,7 @@ import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";
 import type { Selection } from "../store/selection.ts";
 import { ChangeTags } from "../what-if/ChangeTags.tsx";
 import { CallTags } from "./CallTags.tsx";
+import { DebuggerTags } from "./DebuggerTags.tsx";
 import { excerptOf, familyOf, sizeOfTokens, summaryOf } from "./row-text.ts";
 
 /** A pause that a user of the app would notice. */
@@ -26,8 +27,10 @@ interface RecordRowProps {
   columns: Columns;
   selected: boolean;
   selection: Selection | undefined;
-  /** The record that the app is rewound to. */
-  rewoundTo: number | undefined;
+  /** The last record that the app shows, unless it is up to date. */
+  appAt: number | undefined;
+  /** A replay has got this far, or the app is stopped here. */
+  isPlayhead: boolean;
   onSelect(event: MouseEvent): void;
   onToggle(): void;
 }
@@ -44,7 +47,7 @@ function isInRange({ seq }: Row, selection: Selection | undefined): boolean {
 }
 
 export function RecordRow(props: RecordRowProps) {
-  const { id, index, row, timeline, columns, selected, selection, rewoundTo } = props;
+  const { id, index, row, timeline, columns, selected, selection, appAt, isPlayhead } = props;
   const { session, filter } = timeline;
   const { log, spans } = session;
   const { seq } = row;
@@ -73,7 +76,8 @@ export function RecordRow(props: RecordRowProps) {
       data-family={failsRun ? "failure" : familyOf(label)}
       data-starts-run={(index > 0 && spans.runOf(seq)?.startSeq === seq) || undefined}
       data-in-range={isInRange(row, selection) || undefined}
-      data-future={(rewoundTo !== undefined && seq > rewoundTo) || undefined}
+      data-future={(appAt !== undefined && seq > appAt) || undefined}
+      data-playhead={isPlayhead || undefined}
       onClick={props.onSelect}
       onDoubleClick={props.onToggle}
     >
@@ -121,6 +125,7 @@ export function RecordRow(props: RecordRowProps) {
             {problem.rule}
           </span>
         )}
+        <DebuggerTags row={row} isPlayhead={isPlayhead} />
         {!folds && !(problem && label.kind === "call") && <CallTags seq={seq} />}
         <span className="clipped mono">
           <Marked text={text} ranges={token ? [token] : matchesIn(text, filter.patterns)} />

@@ -7,6 +7,8 @@ import type { InspectorState } from "../store/state.ts";
 const MEANINGS = {
   Live: "The app is connected, and its records appear as they happen.",
   Rewound: "The app shows the past. Its live events are held back.",
+  Replay: "The app shows a replay. Its live events are held back.",
+  Paused: "The app is stopped before an event. Later ones are held back.",
   Ended: "This session's app is no longer connected.",
   File: "This session was read from a file.",
   Connected: "No app has connected yet.",
@@ -31,7 +33,8 @@ function statusOf(state: InspectorState): keyof typeof MEANINGS {
     case "connected":
       if (!entry) return "Connected";
       if (!entry.live) return "Ended";
-      return rewoundSources(entry).length > 0 ? "Rewound" : "Live";
+      if (rewoundSources(entry).length > 0) return state.replay ? "Replay" : "Rewound";
+      return state.paused ? "Paused" : "Live";
   }
 }
 

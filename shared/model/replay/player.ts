@@ -1,0 +1,179 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import { BATCH_CHARS } from "../../protocol/limits.ts";
+import type { Command } from "../../protocol/messages.ts";
+import { sourceKind } from "../../protocol/sources.ts";
+import type { Session } from "../session.ts";
+import { agentStart, conversationBefore } from "./agent-start.ts";
+import type { Conversion } from "./convert.ts";
+import { Pace } from "./pace.ts";
+import { delayBefore, endingOf } from "./script.ts";
+import type { ScriptRun } from "./script.ts";
+import { momentOf, SourcePast } from "./source-past.ts";
+import type { Route } from "./source-past.ts";
+import { verdictOn } from "./verdict.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** The time between runs is a person's, and nobody wants to sit through it. */
+const BETWEEN_RUNS_MS = 1000;
+/** The pace of a recording that has no times. */
+const UNTIMED_MS = 30;
+
+export interface PlayerOptions extends Pick<Route, "to" | "isOwn"> {
+  session: Session;
+  runs: readonly ScriptRun[];
+  /** Resolves to the reply's result. */
+  send(command: Command): Promise<Json | undefined>;
+  sleep(ms: number): Promise<unknown>;
+  /** Whether to pause before an event. */
+  breaksAt(seq: number): boolean;
+  /** Called whenever the playhead has moved, or the replay has paused itself. */
+  changed(): void;
+}
+
+/** Plays runs of any session into one source of a running app. */
+export class Player {
+  readonly pace: Pace;
+  runsHandlers = false;
+  /** The last record that the app has been given. Undefined until it has left the present. */
+  playhead: number | undefined;
+  /** The events whose handlers were muted. */
+  readonly muted = new Set<number>();
+  /** The error of each run that failed in the app. */
+  readonly failures: string[] = [];
+  private readonly stopping = new AbortController();
+  private conversion!: Conversion;
+  private brokeAt = 0;
+
+  constructor(private readonly options: PlayerOptions) {
+    this.pace = new Pace(options.sleep, this.stopping.signal);
+  }
+
+  /** Sends nothing more. The app still shows the replay until it is told to return. */
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  /** Rejects if the replay is stopped, or with the app's refusal. */
+  async play(): Promise<Verdict> {
+    const { session, runs, to } = this.options;
+    let played: ScriptRun | undefined;
+    for (const run of runs) {
+      if (played) {
+        const gap = session.log.time(run.startSeq) - session.log.time(played.endSeq);
+        await this.pace.idle(Math.max(0, Math.min(gap, BETWEEN_RUNS_MS)));
+      }
+      if (!played || run.follows !== played) await this.goToStart(run);
+      await this.playRun(run, played);
+      played = run;
+    }
+    return verdictOn(session, runs, to, (await this.send({ name: "finish" })) ?? null);
+  }
+
+  private get isAgent(): boolean {
+    return sourceKind(this.options.to) === "agent";
+  }
+
+  private routeOf(run: ScriptRun): Route {
+    return { ...this.options, from: run.source };
+  }
+
+  private async goToStart(run: ScriptRun): Promise<void> {
+    const seq = run.startSeq - 1;
+    const past = new SourcePast(this.routeOf(run));
+    let command = past.nextCommand(seq);
+    for (; command?.name === "feed"; command = past.nextCommand(seq)) await this.send(command);
+    if (command?.name !== "rewind") return;
+    const held = this.isAgent && conversationBefore(this.options.session, run);
+    const start = held ? { ...held, interrupts: [] } : command.past;
+    await this.send({ ...command, name: "replay", past: start });
+    this.conversion = past.conversion;
+    this.moveTo(seq);
+    this.pace.restart();
+  }
+
+  private async playRun(run: ScriptRun, played: ScriptRun | undefined): Promise<void> {
+    const { session } = this.options;
+    const { steps } = run;
+    if (this.isAgent) {
+      const start = agentStart(session, run, played);
+      await this.sendPlay(run, run.request ?? run.startSeq - 1, { events: [], start });
+    }
+    for (let index = 0; index < steps.length;) {
+      if (this.breaksAt(steps[index]!)) this.pauseAt(steps[index]!);
+      await this.pace.wait(this.delayOf(run, index));
+      index = await this.sendBatch(run, index);
+    }
+    if (!this.isAgent) return;
+    await this.pace.idle(delayBefore(session, run, steps.length));
+    const ending = { events: this.conversion.endRun(), end: endingOf(session, run) };
+    const { failure } = await this.sendPlay(run, run.endSeq, ending);
+    if (typeof failure === "string") this.failures.push(failure);
+  }
+
+  /** Sends step `from` and those after it that are due. Returns the next step. */
+  private async sendBatch(run: ScriptRun, from: number): Promise<number> {
+    const { pace } = this;
+    const { steps } = run;
+    const events: Json[] = [];
+    const origins: number[] = [];
+    let index = from;
+    let size = 0;
+    const takesMore = () =>
+      index < steps.length &&
+      index - from < pace.batchSize &&
+      size < BATCH_CHARS &&
+      !this.breaksAt(steps[index]!) &&
+      pace.take(this.delayOf(run, index));
+    do {
+      const seq = steps[index++]!;
+      size += this.options.session.log.size(seq);
+      for (const event of this.conversion.at(seq)) origins[events.push(event) - 1] = seq;
+    } while (takesMore());
+
+    const sentAt = performance.now();
+    const { muted } = await this.sendPlay(run, steps[index - 1]!, { events });
+    pace.noteTrip(index - from, performance.now() - sentAt);
+    if (Array.isArray(muted)) for (const at of muted) this.muted.add(origins[at as number]!);
+    return index;
+  }
+
+  private delayOf(run: ScriptRun, index: number): number {
+    const { session } = this.options;
+    return session.log.time(run.startSeq) > 0 ? delayBefore(session, run, index) : UNTIMED_MS;
+  }
+
+  private breaksAt(seq: number): boolean {
+    return !this.pace.paused && seq !== this.brokeAt && this.options.breaksAt(seq);
+  }
+
+  private pauseAt(seq: number): void {
+    this.brokeAt = seq;
+    this.pace.change({ paused: true });
+    this.options.changed();
+  }
+
+  private async sendPlay(
+    run: ScriptRun,
+    seq: number,
+    parts: Omit<Extract<Command, { name: "play" }>, "name" | "at">,
+  ) {
+    const { at } = momentOf(this.routeOf(run), seq);
+    const result = await this.send({ name: "play", at, handlers: this.runsHandlers, ...parts });
+    this.moveTo(seq);
+    return isJsonObject(result) ? result : {};
+  }
+
+  private moveTo(seq: number): void {
+    this.playhead = seq;
+    this.options.changed();
+  }
+
+  private async send(command: Command): Promise<Json | undefined> {
+    const { signal } = this.stopping;
+    signal.throwIfAborted();
+    const result = await this.options.send(command);
+    signal.throwIfAborted();
+    return result;
+  }
+}

@@ -1,0 +1,146 @@
+import { CircleOff, Pause, Pencil, Play, Send, StepForward, Trash2, X } from "lucide-react";
+import { useState } from "react";
+import type { FormEvent } from "react";
+import { compileFilter } from "../../model/filter/compile-filter.ts";
+import { useActions, useInspector } from "../context.ts";
+import { formatCount } from "../controls/format.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { RecordLink } from "../controls/RecordLink.tsx";
+import { hasTarget } from "../drive/targets.ts";
+import { shownEntry } from "../store/sessions.ts";
+import { hasBreakpoints } from "./breakpoints-slice.ts";
+
+function Stopped() {
+  const paused = useInspector((state) => state.paused);
+  const pausing = useInspector((state) => state.pausing);
+  const log = useInspector((state) => shownEntry(state)?.session?.log);
+  const { setDialog, dropHeld } = useActions();
+  if (!paused || !log) return pausing && <span className="muted">Waiting for the next event</span>;
+  return (
+    <>
+      Paused before <RecordLink seq={paused.seq}>{log.label(paused.seq).type}</RecordLink>
+      <IconButton
+        icon={Pencil}
+        label="Edit the held event"
+        onClick={() => setDialog("edit-held")}
+      />
+      <IconButton icon={Trash2} label="Drop the held event" onClick={() => void dropHeld()} />
+      <span className="tag" data-tone="warning" title="Events that the app has yet to get">
+        {formatCount(paused.held)} held
+      </span>
+    </>
+  );
+}
+
+function Conditions() {
+  const { filters, onProblem } = useInspector((state) => state.breakpoints);
+  const on = useInspector((state) => state.breakpointsOn);
+  const session = useInspector((state) => state.session)!;
+  const { setBreakpoints, setBreakpointsOn, notify } = useActions();
+  const [text, setText] = useState("");
+
+  function add(event: FormEvent): void {
+    event.preventDefault();
+    const filter = text.trim();
+    const [error] = compileFilter(filter, session).errors;
+    if (error !== undefined) return notify("error", `That is no breakpoint. ${error}`);
+    if (filter) setBreakpoints({ filters: [...new Set([...filters, filter])] });
+    setText("");
+  }
+
+  return (
+    <>
+      <form className="breakpoint-form" onSubmit={add}>
+        <input
+          className="field"
+          aria-label="Add a breakpoint"
+          title="Any filter, such as type:STATE_DELTA or tool:weather. Enter adds it."
+          placeholder="Pause on a filter, e.g. type:TOOL"
+          spellCheck={false}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      </form>
+      {filters.map((filter) => (
+        <button
+          key={filter}
+          className="chip breakpoint"
+          aria-label={`Remove the breakpoint ${filter}`}
+          data-off={!on || undefined}
+          onClick={() => setBreakpoints({ filters: filters.filter((other) => other !== filter) })}
+        >
+          <span className="clipped mono">{filter}</span> <X />
+        </button>
+      ))}
+      <label className="check" data-off={!on || undefined}>
+        <input
+          type="checkbox"
+          checked={onProblem}
+          onChange={(event) => setBreakpoints({ onProblem: event.target.checked })}
+        />
+        Pause on problems
+      </label>
+      {hasBreakpoints({ filters, onProblem }) && (
+        <IconButton
+          icon={CircleOff}
+          label="Turn breakpoints off"
+          aria-pressed={!on}
+          onClick={() => setBreakpointsOn(!on)}
+        />
+      )}
+    </>
+  );
+}
+
+export function BreakpointsBar() {
+  const open = useInspector((state) => state.breakpointsBarOpen);
+  const paused = useInspector((state) => state.paused !== undefined);
+  const stopped = useInspector((state) => state.pausing) || paused;
+  const live = useInspector((state) => shownEntry(state)?.live);
+  const canSend = useInspector(hasTarget);
+  const actions = useActions();
+  if (!open) return null;
+  return (
+    <div
+      className="bar bottom debugger"
+      role="group"
+      aria-label="Breakpoints"
+      data-paused={paused || undefined}
+    >
+      <div className="debugger-controls">
+        <IconButton
+          icon={stopped ? Play : Pause}
+          className="main"
+          label={stopped ? "Continue" : "Pause the live stream"}
+          shortcut="p"
+          disabled={!live}
+          onClick={stopped ? actions.resume : actions.pause}
+        />
+        <IconButton
+          icon={StepForward}
+          label="Step to the next event"
+          shortcut="n"
+          disabled={!stopped}
+          onClick={actions.stepLive}
+        />
+        <IconButton
+          icon={Send}
+          label="Send an event to the app"
+          shortcut="S"
+          disabled={!canSend}
+          onClick={() => actions.setDialog("send-event")}
+        />
+        <span className="phrase" role="status" aria-label="Breakpoint">
+          <Stopped />
+        </span>
+        <span className="spacer" />
+        <Conditions />
+      </div>
+      <IconButton
+        icon={X}
+        label="Close the breakpoints"
+        onClick={() => actions.setBreakpointsBarOpen(false)}
+      />
+    </div>
+  );
+}

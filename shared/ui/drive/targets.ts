@@ -1,0 +1,64 @@
+import { takesEvents } from "../../model/replay/breaker.ts";
+import { dialectOf, dialectTakenBy } from "../../model/replay/dialect.ts";
+import type { LiveSource } from "../../protocol/messages.ts";
+import { currentSeq } from "../store/selection.ts";
+import { byRelevance, shownEntry } from "../store/sessions.ts";
+import type { SessionEntry } from "../store/sessions.ts";
+import type { InspectorState } from "../store/state.ts";
+
+/** An engine or agent of a connected app. */
+export interface Target {
+  key: string;
+  entry: SessionEntry;
+  source: LiveSource;
+}
+
+export const drivableSources = (entry: SessionEntry | undefined) =>
+  entry?.sources.filter((source) => takesEvents(source) && source.cannotDrive === undefined) ?? [];
+
+export const targetsOf = (entries: SessionEntry[]): Target[] =>
+  entries
+    .filter(({ live }) => live)
+    .sort(byRelevance)
+    .flatMap((entry) =>
+      entry.sources
+        .filter(takesEvents)
+        .map((source) => ({ key: `${entry.key} ${source.id}`, entry, source })),
+    );
+
+export const hasTarget = ({ entries }: InspectorState) =>
+  entries.some(({ live, sources }) => live && sources.some(takesEvents));
+
+export function nameOf({ entry, source }: Target): string {
+  const alone = entry.sources.filter(takesEvents).length === 1;
+  return alone ? entry.header.app : `${entry.header.app}: ${source.label ?? ""} ${source.id}`;
+}
+
+/** The user's choice, or else the engine most like the one that recorded the selection. */
+export function currentTarget(state: InspectorState): Target | undefined {
+  const targets = targetsOf(state.entries);
+  const chosen = targets.find(({ key }) => key === state.chosenTarget);
+  const { session, shownKey } = state;
+  if (chosen || !session || targets.length < 2) return chosen ?? targets[0];
+  const from = session.sourceAt(currentSeq(state)) ?? "";
+  const dialect = dialectOf(session, from);
+  const likeness = ({ entry, source }: Target) =>
+    [
+      entry.key === shownKey,
+      source.cannotDrive === undefined,
+      entry.header.app === shownEntry(state)?.header.app,
+      source.id === from,
+      dialectTakenBy(source.id) === dialect,
+    ].reduce((score, alike) => 2 * score + Number(alike), 0);
+  return targets.reduce((best, target) => (likeness(target) > likeness(best) ? target : best));
+}
+
+/** Whether the records shown are the very ones that this app recorded, with no edits. */
+export const isOwnSession = ({ session }: InspectorState, { entry }: Target) =>
+  entry.session === session;
+
+export function whyNotDrivable(target: Target | undefined): string | undefined {
+  if (!target) return "No app with an engine or agent is connected.";
+  const { id, label = id, cannotDrive } = target.source;
+  return cannotDrive && `${label}: ${cannotDrive}`;
+}

@@ -1,0 +1,127 @@
+import { CircleCheck, Pause, Play, RotateCcw, StepForward, X } from "lucide-react";
+import { useActions, useInspector } from "../context.ts";
+import { plural } from "../controls/format.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { SeverityIcon } from "../controls/SeverityIcon.tsx";
+import { TargetPicker } from "../drive/TargetPicker.tsx";
+import { hasTarget } from "../drive/targets.ts";
+import { isUnderWay } from "./replay-slice.ts";
+import type { Replay, ReplaySettings } from "./replay-slice.ts";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 20, Infinity];
+
+function Outcome({ replay: { verdict, paused, failures, muted } }: { replay: Replay }) {
+  const { setDialog } = useActions();
+  const differences = verdict?.changes.length;
+  return (
+    <>
+      {!verdict && <span className="muted">{paused ? "Paused" : "Playing"}</span>}
+      {differences === 0 && (
+        <span className="reached">
+          <CircleCheck /> Reached the recorded {verdict?.basis === "texts" ? "texts" : "state"}
+        </span>
+      )}
+      {!!differences && (
+        <>
+          <SeverityIcon severity="warning" />
+          <button className="link" onClick={() => setDialog("replay-diff")}>
+            {plural(differences, "difference")} from the recording
+          </button>
+        </>
+      )}
+      {failures.length > 0 && (
+        <span className="tag" data-tone="error" title={failures.join("\n")}>
+          {plural(failures.length, "run")} failed
+        </span>
+      )}
+      {muted.size > 0 && (
+        <span className="tag" data-tone="info">
+          {plural(muted.size, "handler")} muted
+        </span>
+      )}
+    </>
+  );
+}
+
+export function ReplayBar() {
+  const open = useInspector((state) => state.replayBarOpen);
+  const replay = useInspector((state) => state.replay);
+  const underWay = useInspector(isUnderWay);
+  const disabled = !useInspector(hasTarget);
+  const { scope, speed, runsHandlers } = useInspector((state) => state.replaySettings);
+  const { setReplaySettings: change, ...actions } = useActions();
+  if (!open) return null;
+  const playing = underWay && !replay?.paused;
+  return (
+    <div className="bar bottom debugger" role="group" aria-label="Replay">
+      <div className="debugger-controls">
+        <IconButton
+          icon={playing ? Pause : Play}
+          className="main"
+          label={playing ? "Pause the replay" : "Play"}
+          shortcut={underWay ? "p" : "r"}
+          disabled={disabled}
+          onClick={actions.toggleReplay}
+        />
+        <IconButton
+          icon={StepForward}
+          label="Play one event"
+          shortcut="n"
+          disabled={disabled}
+          onClick={actions.stepReplay}
+        />
+        <IconButton
+          icon={RotateCcw}
+          label="Play from the start"
+          shortcut="r"
+          disabled={!replay}
+          onClick={() => void actions.startReplay()}
+        />
+        <select
+          className="field"
+          aria-label="What to play"
+          value={scope}
+          disabled={underWay}
+          onChange={({ target }) => change({ scope: target.value as ReplaySettings["scope"] })}
+        >
+          <option value="run">This run</option>
+          <option value="session">Whole session</option>
+        </select>
+        <select
+          className="field"
+          aria-label="Speed"
+          value={speed}
+          onChange={({ target }) => change({ speed: Number(target.value) })}
+        >
+          {SPEEDS.map((each) => (
+            <option key={each} value={each}>
+              {each === Infinity ? "At once" : `${each}×`}
+            </option>
+          ))}
+        </select>
+        <span className="phrase">
+          <span className="muted">into</span> <TargetPicker disabled={underWay} />
+        </span>
+        <label
+          className="check"
+          title="An engine's action handlers, such as NAVIGATE, run for real"
+        >
+          <input
+            type="checkbox"
+            checked={runsHandlers}
+            onChange={({ target }) => change({ runsHandlers: target.checked })}
+          />
+          Run handlers
+        </label>
+        <span className="phrase" role="status" aria-label="Replay">
+          {replay && <Outcome replay={replay} />}
+        </span>
+      </div>
+      <IconButton
+        icon={X}
+        label="Close the replay"
+        onClick={() => actions.setReplayBarOpen(false)}
+      />
+    </div>
+  );
+}

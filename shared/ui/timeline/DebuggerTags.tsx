@@ -1,0 +1,24 @@
+import type { Row } from "../../model/timeline/timeline.ts";
+import { tamperingIn } from "../breakpoints/tampering.ts";
+import { useInspector, useSession } from "../context.ts";
+
+const WORDS = { edit: "edited", drop: "dropped" };
+
+/** Whether the app is stopped before a row's event, or got something else in its place. */
+export function DebuggerTags({ row, isPlayhead }: { row: Row; isPlayhead: boolean }) {
+  const session = useSession();
+  const isHeld = useInspector((state) => isPlayhead && !state.replay);
+  const changes = tamperingIn(session);
+  const folded = row.type === "tokens" && !row.expanded;
+  const own = folded
+    ? [...changes.values()].filter(({ at }) => session.spans.ofToken(at) === row.span)
+    : row.type === "record" && changes.has(row.seq)
+      ? [changes.get(row.seq)!]
+      : [];
+  const words = [...(isHeld ? ["paused"] : []), ...new Set(own.map(({ type }) => WORDS[type]))];
+  return words.map((word) => (
+    <span key={word} className="tag" data-tone="warning">
+      {word}
+    </span>
+  ));
+}
