@@ -1,13 +1,11 @@
-import { RecordLog } from "../../model/log/record-log.ts";
 import { dialectOf } from "../../model/replay/dialect.ts";
 import { scriptOf } from "../../model/replay/script.ts";
-import { Session } from "../../model/session.ts";
+import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
-import { BorrowedLines } from "../../model/what-if/borrowed-lines.ts";
-import { parseRecord } from "../../protocol/parse-record.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
 import { maskSession } from "../mask/mask-session.ts";
 import type { MaskOptions } from "../mask/mask-session.ts";
+import { maskedThrough, withRecordingMasked } from "../mask/masked-what-if.ts";
 import { SESSION_SUFFIX } from "../session-file.ts";
 import { exportFileName, exportSession } from "../write/export-session.ts";
 import { agentCase } from "./agent-case.ts";
@@ -42,7 +40,10 @@ export async function makeTest(
   }
   const slices = new Slices(options.signal);
   const reportedBy = session.appStateCovering(run.steps.at(-1) ?? seq) ?? 0;
-  const masked = await maskedThrough(session, Math.max(seq, reportedBy), slices, options);
+  // Secrets are looked for in the whole session, since the cut may fall in the middle of one.
+  const whole = await withRecordingMasked(session, options);
+  const mask = await maskSession(whole, "secrets", options);
+  const masked = await maskedThrough(whole, mask, Math.max(seq, reportedBy), options);
   const fixture = new Fixture(masked, source, slices);
   const body = await (playsInto === "agent" ? agentCase(fixture, run) : engineCase(fixture, seq));
 
@@ -58,22 +59,6 @@ export async function makeTest(
     playsInto,
     masked: masked.header.masked,
   };
-}
-
-/** Secrets are looked for in the whole session, since the cut may fall in the middle of one. */
-async function maskedThrough(session: Session, last: number, slices: Slices, options: MaskOptions) {
-  const { log } = session;
-  const { header, mask } = await maskSession(session, "secrets", options);
-  const lines = new BorrowedLines(log.text);
-  const masked = new Session(header, new RecordLog(lines));
-  for (const seq of log.seqs(1, last)) {
-    const raw = log.raw(seq);
-    const record = mask(raw);
-    if (record === raw) lines.instead = log.indexOf(seq);
-    masked.append(parseRecord(record));
-    if (slices.due) await slices.pause();
-  }
-  return masked;
 }
 
 /** A browser renames a download whose name is taken, which would part a test from its fixture. */

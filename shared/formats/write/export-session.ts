@@ -5,6 +5,7 @@ import type { RawRecord } from "../../protocol/records.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
 import { maskSession } from "../mask/mask-session.ts";
 import type { MaskMode } from "../mask/mask-session.ts";
+import { withRecordingMasked } from "../mask/masked-what-if.ts";
 import { headerLine, recordLine, SESSION_SUFFIX } from "../session-file.ts";
 import { chosenRuns } from "./chosen-runs.ts";
 import { htmlPage } from "./html-page.ts";
@@ -35,10 +36,12 @@ export interface Export {
 }
 
 /** Exports a session as far as it has come; what a live one gains meanwhile is left out. */
-export async function exportSession(whole: Session, options: ExportOptions): Promise<Export> {
-  const { format, mask: mode = "secrets", runs, viewerScript, onProgress, signal } = options;
+export async function exportSession(given: Session, options: ExportOptions): Promise<Export> {
+  const { format, mask: mode = "secrets", viewerScript, onProgress, signal } = options;
   if (format === "html" && !viewerScript) throw new TypeError("An HTML export needs the viewer.");
   const isPlain = format === "sse" || format === "jsonl";
+  const whole = mode === "secrets" ? await withRecordingMasked(given, { signal }) : given;
+  const runs = options.runs?.flatMap(({ startSeq }) => whole.spans.runOf(startSeq) ?? []);
   const session = runs ? await chosenRuns(whole, runs, { withPast: !isPlain, signal }) : whole;
   const { log, lastSeq } = session;
   const seqs = isPlain ? streamedSeqs(session) : log.seqs(1, lastSeq);

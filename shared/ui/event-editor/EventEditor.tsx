@@ -1,7 +1,6 @@
 import { Braces } from "lucide-react";
 import { useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
 import type { KeyboardEvent } from "react";
-import { hasType } from "../../model/fold/events/envelope.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { handleKeys } from "../keyboard/keys.ts";
 import { EVENT_SHAPES, eventTemplate } from "./event-shapes.ts";
@@ -9,7 +8,7 @@ import type { Dialect } from "./event-shapes.ts";
 import { readEventText, writeEventText } from "./event-text.ts";
 import { Findings } from "./Findings.tsx";
 import { SuggestionBar } from "./SuggestionBar.tsx";
-import { suggest } from "./suggestions.ts";
+import { suggest, typeIn } from "./suggestions.ts";
 import type { Suggestion } from "./suggestions.ts";
 
 export interface EventEditorProps {
@@ -33,7 +32,7 @@ export function EventEditor({ value, onChange, dialect, onSubmit, autoFocus }: E
   const suggestions = useMemo(() => suggest(value, caret, dialect), [value, caret, dialect]);
   const { items } = suggestions;
   const active = suggestions.completing ? items[highlight % items.length] : undefined;
-  const type = hasType(read.event) ? read.event.type : "";
+  const type = useMemo(() => typeIn(settled), [settled]);
   const types = EVENT_SHAPES[dialect].variants;
 
   useEffect(() => {

@@ -59,6 +59,10 @@ export function suggest(text: string, at: number, dialect: Dialect): Suggestions
 
 const outermost = (text: string) => readCaret(text, text.indexOf("{") + 1).containers;
 
+/** The event's type, even while the rest is half typed. */
+export const typeIn = (text: string): string =>
+  outermost(text.slice(0, MAX_SCANNED_CHARS))[0]?.members.get("type") ?? "";
+
 function shapeOf(containers: Container[], root: Shape): Shape | undefined {
   let shape: Shape | undefined;
   for (const [depth, container] of containers.entries()) {

@@ -57,7 +57,7 @@ export function Differences({ branch, seq }: { branch: Branch; seq: number }) {
   const roots = useMemo(() => changeRoots(changes), [changes]);
 
   return (
-    <>
+    <div className="differences">
       <Problems branch={branch} />
       <div className="bar state-bar">
         <button className="chip" aria-pressed={atEnd} onClick={() => setAtEnd(true)}>
@@ -89,6 +89,6 @@ export function Differences({ branch, seq }: { branch: Branch; seq: number }) {
       ) : (
         <Tree label="Differences from the recording" roots={roots} whole={changes} />
       )}
-    </>
+    </div>
   );
 }

@@ -58,7 +58,7 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
 
   /** Puts another version of the recording on screen, with the user's place kept. */
   function swapIn(next: Session, focus?: number): void {
-    const { session: before, selection, timeline, driving } = get();
+    const { session: before, selection, timeline } = get();
     if (!before || before === next) return;
     shown = next instanceof Branch ? next : undefined;
     const focused = focus === undefined ? undefined : shown?.seqOf(focus);
@@ -71,7 +71,6 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
     });
     set({ session: next, selection: selected });
     for (const span of new Set(opened)) get().setExpanded(span, true);
-    if (driving && !get().driving) void get().setDriving(true);
   }
 
   function isReady(branch: Branch, since: number): boolean {

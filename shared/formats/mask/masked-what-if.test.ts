@@ -1,0 +1,36 @@
+import { expect, it } from "vitest";
+import * as is from "../../../test-support/events.ts";
+import { Session } from "../../model/session.ts";
+import { Branch } from "../../model/what-if/branch.ts";
+import { Edits } from "../../model/what-if/edits.ts";
+import { exportSession } from "../write/export-session.ts";
+
+const pieces = ["Use https://ann:", "hunter2", "-Zq81xVb7", "@example.org/"];
+const answer = { id: "m", role: "assistant", content: pieces.join("") };
+const recording = new Session();
+const records = [
+  is.request(),
+  ...is.run(is.text("m", ...pieces)),
+  is.request({ messages: [answer] }),
+];
+for (const record of is.records(records)) recording.append(record);
+
+it.each([
+  ["its start is skipped", (edits) => edits.skip([4])],
+  ["the stream is cut before its end", (edits) => edits.setFault(6, "cut")],
+  [
+    "a piece is edited",
+    (edits) => edits.replace(5, JSON.stringify(is.textContent("m", "hunter22"))),
+  ],
+])("an exported what-if hides a secret when %s", async (_, edit) => {
+  const branch = new Branch(recording, edit(new Edits(recording.log)));
+  branch.catchUp();
+  for (const runs of [undefined, branch.spans.runs.slice(0, 1)]) {
+    const { chunks, masked } = await exportSession(branch, { format: "session", runs });
+    let text = "";
+    for await (const chunk of chunks) text += chunk;
+    expect(text).toContain("TEXT_MESSAGE_CONTENT");
+    expect(text).not.toMatch(/hunter2|Zq81/);
+    expect(masked.counts).not.toEqual({});
+  }
+});
