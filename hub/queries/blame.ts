@@ -31,7 +31,7 @@ export function checkPointer({ pointer, app }: BlameQuestion): void {
         "and within a key ~1 for a slash and ~0 for a tilde.",
     );
   }
-  if (app || /^\/(messages|state|status)(\/|$)/.test(pointer)) return;
+  if (app || /^\/(messages|state|status|interrupts)(\/|$)/.test(pointer)) return;
   throw new HubError(
     `A pointer starts with /messages, /state or /status. Did you mean /state${pointer}?`,
   );

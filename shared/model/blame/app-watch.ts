@@ -1,3 +1,4 @@
+import { forgetsApp } from "../../protocol/records.ts";
 import type { RecordOf } from "../../protocol/records.ts";
 import type { RecordLog } from "../log/record-log.ts";
 import { PatchedValue } from "../patch/patched-value.ts";
@@ -18,6 +19,8 @@ export class AppWatch implements Watch {
     if (this.log.label(seq).kind !== "app-state") return undefined;
     const { patch, events } = (this.log.record(seq) as RecordOf<"app-state">).data;
     this.app.patch(patch);
+    // That the app's state is unknown for a while does not change it.
+    if (forgetsApp({ patch })) return undefined;
     const cause = causeInPatch(patch, this.keys);
     if (!cause) return undefined;
     const isWhole = patch.length === 1 && patch[0]!.path === "";

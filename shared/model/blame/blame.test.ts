@@ -123,7 +123,12 @@ describe("blame", () => {
         const session = sessionOf([...first, branch(at % first.length), e.request(), ...second]);
         const states = [0, ...session.log.seqs()].map((seq) => session.stateAt(seq, "stream-1"));
         const all = states.flatMap(({ messages, state }) => [...pointers({ messages, state })]);
-        for (const pointer of ["/status", "/messages", ...picks.map((n) => all[n % all.length])]) {
+        for (const pointer of [
+          "/status",
+          "/interrupts",
+          "/messages",
+          ...picks.map((n) => all[n % all.length]),
+        ]) {
           const target = { source: "stream-1", app: false, pointer };
           const values = states.map((state) => valueIn(state, target));
           const expected = values.flatMap((after, seq) =>

@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import { AppWatch } from "./app-watch.ts";
 import type { Cause } from "./cause.ts";
-import { StateWatch, StatusWatch } from "./fold-watch.ts";
+import { InterruptsWatch, StateWatch, StatusWatch } from "./fold-watch.ts";
 import { MessageListWatch, MessageWatch } from "./message-watch.ts";
 import { valueIn } from "./target.ts";
 import type { Target } from "./target.ts";
@@ -95,6 +95,7 @@ function watchFor(session: Session, { source, app, pointer }: Target): Watch | u
   const [part, ...rest] = keys;
   if (part === "state") return new StateWatch(session, source, rest);
   if (part === "status") return new StatusWatch(session, source, rest);
+  if (part === "interrupts") return new InterruptsWatch(session, source, rest);
   if (part !== "messages") return undefined;
   const [index, ...inner] = rest;
   if (index === undefined) return new MessageListWatch(session, source, []);

@@ -88,3 +88,9 @@ export class StatusWatch extends FoldWatch {
     return this.fold.held().status;
   }
 }
+
+export class InterruptsWatch extends StatusWatch {
+  protected override read(): Json {
+    return this.fold.held().interrupts as Json[];
+  }
+}

@@ -19,7 +19,7 @@ export function valueAt(root: Json | undefined, keys: readonly string[]): Json |
 }
 
 export function valueIn(held: SourceState, { app, pointer }: Target): Json | undefined {
-  const { messages, state, status } = held;
-  const root = app ? held.app : { messages: messages as Message[], state, status };
-  return valueAt(root, pointerKeys(pointer));
+  const { messages, state, status, interrupts } = held;
+  const lists = { messages: messages as Message[], interrupts: interrupts as Json[] };
+  return valueAt(app ? held.app : { ...lists, state, status }, pointerKeys(pointer));
 }

@@ -1,0 +1,117 @@
+import type { Message, SourceState } from "../fold/conversation.ts";
+import { offsetInJson } from "./arguments.ts";
+import { Authors, isWithin } from "./authors.ts";
+import { partsOf } from "./parts.ts";
+import type { Part } from "./parts.ts";
+import { passageOf } from "./passage.ts";
+import type { Passage } from "./passage.ts";
+import { keyOfSpan, START } from "./writings.ts";
+import type { Setting, Writings } from "./writings.ts";
+
+// A message never changes, and neighbouring states share nearly all of theirs.
+const ofMessage = new WeakMap<Message, Passage[]>();
+const whileStreaming = new WeakMap<Part, Passage>();
+const ofRewrite = new WeakMap<Setting, Passage>();
+
+function remember<Key extends object, Value>(
+  known: WeakMap<Key, Value>,
+  key: Key,
+  make: (key: Key) => Value,
+): Value {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = make(key)));
+  return value;
+}
+
+const passagesOf = (message: Message) => partsOf(message).map((part) => passageOf(part));
+
+/**
+ * One source's conversation at one record. It has every message at once; notes, rewrites and
+ * authors are complete once `writings` has been scanned that far.
+ */
+export class Conversation {
+  readonly held: SourceState;
+  readonly passages: Passage[] = [];
+  private readonly authors = new WeakMap<Passage, Authors>();
+
+  constructor(
+    readonly writings: Writings,
+    readonly seq: number,
+  ) {
+    this.held = writings.session.stateAt(seq, writings.source);
+    const { notes, rewritten } = writings;
+    const lineage = writings.lineage(seq);
+    const noted = new Set<Passage>();
+    const addNotes = (key: string) => {
+      for (const note of notes.get(key) ?? []) {
+        if (noted.has(note) || !isWithin(lineage, note.record!)) continue;
+        noted.add(note);
+        this.passages.push(note);
+      }
+    };
+    addNotes(START);
+    for (const message of this.held.messages) {
+      for (const passage of remember(ofMessage, message, passagesOf)) {
+        this.passages.push(passage.unparsed ? this.soFar(passage) : passage);
+        if (rewritten.has(passage.key)) this.addEarlier(passage);
+        if (notes.has(passage.key)) addNotes(passage.key);
+      }
+    }
+  }
+
+  authorsOf(passage: Passage): Authors | undefined {
+    const { part, rewrittenBy } = passage;
+    if (!part || this.writings.scanned < this.seq) return undefined;
+    const at = rewrittenBy === undefined ? this.seq : rewrittenBy - 1;
+    return remember(this.authors, passage, () => new Authors(this.writings, part, at));
+  }
+
+  /** The record that wrote one character of a passage's text. */
+  recordAt(passage: Passage, offset: number): number | undefined {
+    const { outline, part, record } = passage;
+    const authors = this.authorsOf(passage);
+    if (!authors) return record;
+    if (!outline) return authors.at(offset)?.seq;
+    const spot = outline.spotAt(offset);
+    if (passage.kind === "activity") return authors.inActivity(spot.keys);
+    return authors.at(offsetInJson(part!.value as string, spot))?.seq;
+  }
+
+  /** More tokens are to come, or may be. */
+  isStreaming(passage: Passage): boolean {
+    const span = this.authorsOf(passage)?.lastStream;
+    if (!span || passage.rewrittenBy !== undefined) return false;
+    return span.outcome === "open" || (span.tokens?.seqs.at(-1) ?? 0) > this.seq;
+  }
+
+  /** The index of the first passage that a record wrote to, or -1. */
+  indexWrittenBy(seq: number): number {
+    const { session, settings } = this.writings;
+    if (seq < 1 || session.log.label(seq).source !== this.writings.source) return -1;
+    const { kind, type } = session.log.label(seq);
+    const span = type.endsWith("_RESULT") ? undefined : session.spans.of(seq);
+    const streamed = span && keyOfSpan(span);
+    if (streamed) {
+      return this.passages.findIndex(({ key, rewrittenBy }) => key === streamed && !rewrittenBy);
+    }
+    const maySet = kind === "request" || /^(MESSAGES|ACTIVITY|TOOL)_|^RUN_STARTED/.test(type);
+    const isSet = (key: string) => settings.get(key)?.some((each) => each.seq === seq);
+    const rewrite = this.passages.findIndex(({ rewrittenBy }) => rewrittenBy === seq);
+    if (rewrite > 0) return rewrite - 1;
+    return this.passages.findLastIndex(
+      ({ key, record }) => record === seq || (maySet && isSet(key)),
+    );
+  }
+
+  private soFar(passage: Passage): Passage {
+    if (!this.isStreaming(passage)) return passage;
+    return remember(whileStreaming, passage.part!, (part) => passageOf(part, true));
+  }
+
+  private addEarlier(passage: Passage): void {
+    const setting = this.authorsOf(passage)?.setting;
+    if (!setting?.was?.value) return;
+    const earlier = ({ was, seq }: Setting) => ({ ...passageOf(was!), rewrittenBy: seq });
+    this.passages.push(remember(ofRewrite, setting, earlier));
+  }
+}

@@ -1,0 +1,66 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { SessionRecord } from "../../protocol/records.ts";
+import type { NormalEvent } from "../fold/conversation.ts";
+import { preview } from "../timeline/preview.ts";
+import { summarize } from "../timeline/summarize.ts";
+import type { Passage } from "./passage.ts";
+
+/** The types of the events that are part of a conversation, yet make no message. */
+export const NOTED_TYPES = new Set([
+  "RUN_FINISHED",
+  "RUN_ERROR",
+  "SUBAGENT_STARTED",
+  "SUBAGENT_FINISHED",
+  "SUBAGENT_ERROR",
+]);
+
+const plain = (value: Json | undefined) =>
+  typeof value === "string" ? value : value == null ? "" : preview(value);
+
+function note(seq: number, kind: Passage["kind"], title: string, text: string, id = ""): Passage {
+  return { key: `note ${seq}`, kind, title, id, text, record: seq };
+}
+
+export function notesOfEvent(seq: number, event: NormalEvent): Passage[] {
+  const { type, outcome, message, subagentRunId } = event;
+  const ending: JsonObject = isJsonObject(outcome) ? outcome : {};
+  if (type === "RUN_ERROR") {
+    return [note(seq, "failure", "run failed", plain(message), plain(event.code))];
+  }
+  if (type === "RUN_FINISHED") {
+    const interrupts = Array.isArray(ending.interrupts) ? ending.interrupts : [];
+    return interrupts
+      .filter(isJsonObject)
+      .map((each) =>
+        note(seq, "interrupt", plain(each.reason), plain(each.message), plain(each.id)),
+      );
+  }
+  const id = plain(subagentRunId);
+  const own = (...told: [Passage["kind"], string, string]) => [
+    { ...note(seq, ...told, id), subagentRunId: id },
+  ];
+  if (type === "SUBAGENT_STARTED") return own("subagent", "started", plain(event.description));
+  if (type === "SUBAGENT_ERROR") return own("failure", "subagent failed", plain(message));
+  return own(
+    "subagent",
+    ending.type === "suspended" ? "suspended" : "finished",
+    plain(event.result),
+  );
+}
+
+export function notesOfRecord(record: SessionRecord): Passage[] {
+  const { seq, kind, data } = record;
+  if (kind === "end") {
+    const failed = data.reason === "error" || data.reason === "http";
+    return failed ? [note(seq, "failure", "stream failed", summarize(record))] : [];
+  }
+  if (kind !== "request") return [];
+  // An engine's client sends text alone, and no event repeats it.
+  if (!isJsonObject(data)) return [note(seq, "message", "user", plain(data))];
+  return (Array.isArray(data.resume) ? data.resume : [])
+    .filter(isJsonObject)
+    .map(({ status, payload, interruptId }) =>
+      note(seq, "interrupt", plain(status), plain(payload), plain(interruptId)),
+    );
+}

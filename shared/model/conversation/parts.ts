@@ -1,0 +1,61 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import type { Message } from "../fold/conversation.ts";
+import { callsOf } from "../fold/messages/tool-calls.ts";
+
+export type PartKind = "message" | "reasoning" | "call" | "result" | "activity";
+
+/** What a message says, or one of its tool calls. */
+export interface Part {
+  /** Names it from one record to the next. */
+  key: string;
+  kind: PartKind;
+  /** A role, a tool's name or an activity's type. */
+  title: string;
+  id: string;
+  /** Text, except for an activity. */
+  value: Json;
+  subagentRunId: string | undefined;
+}
+
+export const messageKey = (id: Json | undefined) => `message ${id}`;
+export const callKey = (id: Json | undefined) => `call ${id}`;
+export const resultKey = (callId: Json | undefined, id: Json | undefined) =>
+  `result ${callId} ${id}`;
+
+const stringOf = (value: Json | undefined) => (typeof value === "string" ? value : undefined);
+
+/** A request's history is not validated, so content may be anything. */
+function textOf(content: Json | undefined): string {
+  if (content == null) return "";
+  if (typeof content === "string") return content;
+  if (!Array.isArray(content)) return JSON.stringify(content);
+  const partText = (part: Json) =>
+    isJsonObject(part) ? (stringOf(part.text) ?? `[${stringOf(part.type)}]`) : textOf(part);
+  return content.map(partText).join("\n");
+}
+
+export function partsOf(message: Message): Part[] {
+  const { role, content, activityType } = message;
+  const id = message.id ?? "";
+  const subagentRunId = stringOf(message.subagentRunId);
+  const own = { key: messageKey(id), id, subagentRunId };
+  if (role === "activity") {
+    const title = stringOf(activityType) ?? "";
+    return [{ ...own, kind: "activity", title, value: content ?? null }];
+  }
+  const value = textOf(content);
+  if (role === "tool") {
+    const callId = stringOf(message.toolCallId) ?? "";
+    const key = resultKey(callId, id);
+    return [{ key, kind: "result", title: "", id: callId, value, subagentRunId }];
+  }
+  const calls = callsOf(message).map(({ id, function: { name, arguments: text } }): Part => {
+    const title = textOf(name);
+    return { key: callKey(id), kind: "call", title, id, value: textOf(text), subagentRunId };
+  });
+  if (value === "" && calls.length > 0) return calls;
+  const name = stringOf(message.name);
+  const kind = role === "reasoning" ? "reasoning" : "message";
+  return [{ ...own, kind, title: name ? `${role} ${name}` : role, value }, ...calls];
+}

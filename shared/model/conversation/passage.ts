@@ -1,0 +1,37 @@
+import { isContainer } from "../patch/ownership.ts";
+import { parseSoFar, parseWhole } from "./arguments.ts";
+import { Outline } from "./outline.ts";
+import type { Part, PartKind } from "./parts.ts";
+
+/** A heading and the text below it: one thing that a conversation shows. */
+export interface Passage {
+  key: string;
+  kind: PartKind | "interrupt" | "subagent" | "failure";
+  title: string;
+  id: string;
+  text: string;
+  subagentRunId?: string;
+  /** What it shows of a message. */
+  part?: Part;
+  /** Set if `text` is an outline of JSON. */
+  outline?: Outline;
+  /** Arguments that are not JSON, or not yet. */
+  unparsed?: boolean;
+  /** The record that tells it, if it is no part of a message. */
+  record?: number;
+  /** For what a part had been: the record that rewrote it. */
+  rewrittenBy?: number;
+}
+
+export function passageOf(part: Part, isStreaming = false): Passage {
+  const { value, ...heading } = part;
+  const text = typeof value === "string" ? value : "";
+  const plain = { ...heading, text, part };
+  if (part.kind !== "call" && part.kind !== "activity") return plain;
+  const json = part.kind === "activity" ? value : (isStreaming ? parseSoFar : parseWhole)(text);
+  if (part.kind === "call" && !isContainer(json)) {
+    return { ...plain, unparsed: json === undefined && text !== "" };
+  }
+  const outline = new Outline(json!);
+  return { ...plain, text: outline.text, outline };
+}

@@ -1,0 +1,184 @@
+import { sourceKind } from "../../protocol/sources.ts";
+import type { Json } from "../../protocol/json.ts";
+import { jsonEqual } from "../diff/json-equal.ts";
+import type { Message, NormalEvent } from "../fold/conversation.ts";
+import { EventReader } from "../fold/events/event-reader.ts";
+import { pushTo } from "../fold/messages/tool-calls.ts";
+import { lastAtOrBefore } from "../log/bisect.ts";
+import { Judge } from "../problems/judge.ts";
+import type { Session } from "../session.ts";
+import type { Slices } from "../slices.ts";
+import type { Span } from "../timeline/span.ts";
+import { NOTED_TYPES, notesOfEvent, notesOfRecord } from "./notes.ts";
+import { callKey, messageKey, partsOf, resultKey } from "./parts.ts";
+import type { Part } from "./parts.ts";
+import type { Passage } from "./passage.ts";
+
+/** A record that set a part in one go, as opposed to adding a token to it. */
+export interface Setting {
+  seq: number;
+  /** The part as a history had it. Absent for a result's or an activity's own event. */
+  part?: Part;
+  /** The part that it took the place of, under the same id or another. */
+  was?: Part;
+}
+
+/** The records after the first number, through the second. */
+export type Stretch = [after: number, through: number];
+
+const READ_TYPES = new Set([
+  ...NOTED_TYPES,
+  "TOOL_CALL_RESULT",
+  "TOOL_RESULT",
+  "ACTIVITY_SNAPSHOT",
+  "ACTIVITY_DELTA",
+  "RUN_STARTED",
+  // An event that was encoded twice.
+  "(no type)",
+]);
+
+export const START = "start";
+
+export function keyOfSpan({ kind, id }: Span): string | undefined {
+  if (kind === "tool") return callKey(id);
+  return kind === "message" || kind === "reasoning" ? messageKey(id) : undefined;
+}
+
+/** Which of a source's records wrote to each part of its conversation. It parses no token. */
+export class Writings {
+  readonly streams = new Map<string, Span[]>();
+  readonly settings = new Map<string, Setting[]>();
+  /** The keys of the parts that a history has rewritten. */
+  readonly rewritten = new Set<string>();
+  /** By the key of the part that each follows, or `START`. */
+  readonly notes = new Map<string, Passage[]>();
+  readonly subagentNames = new Map<string, string>();
+  scanned = 0;
+  private readonly branches: { seq: number; at: number }[] = [];
+  private lastKey = START;
+
+  constructor(
+    readonly session: Session,
+    readonly source: string,
+  ) {}
+
+  /** Catches up with record `through`, or stops when the slice is over. Says whether it is done. */
+  scan(through: number, slices?: Pick<Slices, "due">): boolean {
+    const { log, spans } = this.session;
+    while (this.scanned < through) {
+      const seq = log.next(this.scanned);
+      if (seq > through) break;
+      this.scanned = seq;
+      if (log.label(seq).source !== this.source) continue;
+      const span = spans.of(seq);
+      if (span?.startSeq === seq) this.startStream(span);
+      if (spans.ofToken(seq)) continue;
+      this.read(seq);
+      if (slices?.due) return false;
+    }
+    this.scanned = Math.max(this.scanned, through);
+    return true;
+  }
+
+  /** The records that led to one, the latest first, without those that a branch abandoned. */
+  lineage(seq: number): Stretch[] {
+    const stretches: Stretch[] = [];
+    for (let through = seq; through > 0;) {
+      const branch = lastAtOrBefore(this.branches, through, (each) => each.seq);
+      stretches.push([branch?.seq ?? 0, through]);
+      through = branch?.at ?? 0;
+    }
+    return stretches;
+  }
+
+  /** An event in the official shape, as the fold reads it. */
+  eventAt(seq: number): NormalEvent | undefined {
+    const { data } = this.session.log.record(seq);
+    return new EventReader().read(data as Json, new Judge(sourceKind(this.source)));
+  }
+
+  private startStream(span: Span): void {
+    const key = keyOfSpan(span);
+    if (key === undefined) return;
+    pushTo(this.streams, key, span);
+    this.lastKey = key;
+  }
+
+  private read(seq: number): void {
+    const { log } = this.session;
+    const { kind, type } = log.label(seq);
+    if (kind === "event") {
+      if (type === "MESSAGES_SNAPSHOT") this.readHistory(seq);
+      else if (READ_TYPES.has(type)) this.readEvent(seq, this.eventAt(seq));
+    } else if (kind === "request" || kind === "end" || kind === "mark") {
+      const record = log.record(seq);
+      if (record.kind === "mark" && record.data.type === "branch") {
+        this.branches.push({ seq, at: Math.min(record.data.at, seq - 1) });
+        this.follow(this.session.stateAt(seq, this.source).messages);
+      }
+      if (kind === "request" && sourceKind(this.source) !== "engine") this.readHistory(seq);
+      for (const note of notesOfRecord(record)) pushTo(this.notes, this.lastKey, note);
+    }
+  }
+
+  private readEvent(seq: number, event: NormalEvent | undefined): void {
+    if (!event) return;
+    const { type, messageId, toolCallId, subagentRunId, name } = event;
+    if (type === "MESSAGES_SNAPSHOT" || (type === "RUN_STARTED" && event.input)) {
+      this.readHistory(seq);
+    } else if (type === "TOOL_CALL_RESULT" || type.startsWith("ACTIVITY_")) {
+      const isResult = type === "TOOL_CALL_RESULT";
+      const key = isResult ? resultKey(toolCallId, messageId) : messageKey(messageId);
+      if (!this.settings.has(key) && type !== "ACTIVITY_DELTA") this.lastKey = key;
+      pushTo(this.settings, key, { seq });
+    } else if (NOTED_TYPES.has(type)) {
+      if (type === "SUBAGENT_STARTED") this.subagentNames.set(`${subagentRunId}`, `${name}`);
+      for (const note of notesOfEvent(seq, event)) pushTo(this.notes, this.lastKey, note);
+    }
+  }
+
+  /** A history repeats every message, but writes only those that it adds or alters. */
+  private readHistory(seq: number): void {
+    const before = this.session.stateAt(seq - 1, this.source).messages;
+    const after = this.session.stateAt(seq, this.source).messages;
+    let same = 0;
+    while (same < after.length && before[same] === after[same]) same++;
+    const parts = after.slice(same).flatMap(partsOf);
+    const keys = new Set(parts.map(({ key }) => key));
+    // A user who asks the same again has written a new message.
+    const mayRename = this.session.log.label(seq).kind === "event";
+    const held = new Map<string, Part[]>();
+    const gone = new Map<string, Part[]>();
+    for (const part of before.slice(same).flatMap(partsOf)) {
+      if (keys.has(part.key)) pushTo(held, part.key, part);
+      else if (mayRename && part.value !== "") pushTo(gone, likeness(part), part);
+    }
+    for (const part of parts) {
+      const namesakes = held.get(part.key);
+      if (namesakes?.some(({ value }) => jsonEqual(value, part.value))) continue;
+      const renamed = !namesakes && gone.size > 0 ? gone.get(likeness(part))?.shift() : undefined;
+      const was = namesakes?.length === 1 && part.id !== "" ? namesakes[0] : renamed;
+      this.set(part.key, { seq, part, was });
+    }
+    this.follow(after);
+  }
+
+  private set(key: string, setting: Setting): void {
+    pushTo(this.settings, key, setting);
+    const { was, part } = setting;
+    if (!was) return;
+    if (was.value !== "" && !jsonEqual(was.value, part!.value)) this.rewritten.add(key);
+    if (was.key === key) return;
+    for (const note of this.notes.get(was.key) ?? []) pushTo(this.notes, key, note);
+  }
+
+  private follow(messages: readonly Message[]): void {
+    const last = messages.at(-1);
+    this.lastKey = last ? partsOf(last).at(-1)!.key : START;
+  }
+}
+
+/** What a part is recognised by under a new id. Servers trim the text that they store. */
+function likeness({ kind, title, value }: Part): string {
+  return `${kind} ${title} ${typeof value === "string" ? value.trim() : JSON.stringify(value)}`;
+}
