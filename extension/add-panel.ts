@@ -1,1 +1,3 @@
-chrome.devtools.panels.create("AG-UI", "", "panel.html");
+import { forwardSearch } from "./forward-search.ts";
+
+chrome.devtools.panels.create("AG-UI", "", "panel.html", forwardSearch);

@@ -1,4 +1,7 @@
 import { compileFilter } from "../../shared/model/filter/compile-filter.ts";
+import { excerptBeyond } from "../../shared/model/filter/excerpt.ts";
+import type { Excerpt } from "../../shared/model/filter/excerpt.ts";
+import { matchesIn } from "../../shared/model/filter/matches.ts";
 import { Session } from "../../shared/model/session.ts";
 import { Slices } from "../../shared/model/slices.ts";
 import type { SessionRecord } from "../../shared/protocol/records.ts";
@@ -9,22 +12,31 @@ import { loadInput } from "./load.ts";
 
 const PIECE_CHARS = 256 * 1024;
 
+export type FoundRecord = SessionRecord & {
+  /** The text around what the filter found, if the record's summary does not show all of that. */
+  excerpt?(summary: string): Excerpt | undefined;
+};
+
 /** The records that match a filter, in pieces. With no filter, none of them are kept in memory. */
-export async function* findRecords(input: Input, filter = ""): AsyncGenerator<SessionRecord[]> {
+export async function* findRecords(input: Input, filter = ""): AsyncGenerator<FoundRecord[]> {
   if (!filter.trim()) return yield* pullRecords(input.name, input.chunks());
   const { errors } = compileFilter(filter, new Session());
   if (errors.length > 0) throw new HubError(`The filter is not valid. ${errors.join(" ")}`);
 
   // A term such as is:problem can depend on later records.
   const session = await loadInput(input);
-  const { matches } = compileFilter(filter, session);
+  const { matches, patterns } = compileFilter(filter, session);
   const slices = new Slices();
-  const piece: SessionRecord[] = [];
+  const piece: FoundRecord[] = [];
   let chars = 0;
   for (const seq of session.log.seqs()) {
     if (seq % 256 === 0 && slices.due) await slices.pause();
     if (!matches(seq)) continue;
-    piece.push(session.log.record(seq));
+    const excerpt = (summary: string) =>
+      patterns.every((pattern) => matchesIn(summary, [pattern]).length > 0)
+        ? undefined
+        : excerptBeyond("", session, seq, patterns);
+    piece.push({ ...session.log.record(seq), excerpt });
     if ((chars += session.log.size(seq)) < PIECE_CHARS) continue;
     yield piece.splice(0);
     chars = 0;

@@ -4,6 +4,7 @@ import type { InspectorProps } from "./context.ts";
 import { Boundary } from "./controls/Boundary.tsx";
 import { keepFocus } from "./keyboard/keep-focus.ts";
 import { runShortcut } from "./keyboard/shortcuts.ts";
+import { takeHostSearch } from "./search/host-search.ts";
 import { Workbench } from "./Workbench.tsx";
 
 // Rendered with the component, so that the styles also reach a shadow root.
@@ -22,6 +23,7 @@ export function Inspector(props: InspectorProps) {
   }, [root, focusOnMount]);
 
   useEffect(() => (root ? keepFocus(root, store) : undefined), [root, store]);
+  useEffect(() => (root ? takeHostSearch(root, store) : undefined), [root, store]);
 
   // With no viewer on screen, nobody could bring a rewound app back.
   useEffect(() => () => store.getState().letGo(), [store]);

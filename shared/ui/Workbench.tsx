@@ -1,5 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Group, Panel, Separator } from "react-resizable-panels";
+import { Pins } from "./blame/Pins.tsx";
 import { useActions, useHost, useInspector } from "./context.ts";
 import { Boundary } from "./controls/Boundary.tsx";
 import { useWidth } from "./controls/use-width.ts";
@@ -59,6 +60,7 @@ function SessionPanes({ view: { title, Bar, Content } }: { view: View }) {
           </>
         )}
       </Group>
+      <Pins />
       <Scrubber />
     </>
   );

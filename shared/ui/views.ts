@@ -1,4 +1,5 @@
 import type { ComponentType } from "react";
+import { ConversationView } from "./conversation/ConversationView.tsx";
 import { FilterBar } from "./filter/FilterBar.tsx";
 import { ProblemCounts, ProblemsView } from "./problems/ProblemsView.tsx";
 import { TimelineView } from "./timeline/TimelineView.tsx";
@@ -16,5 +17,6 @@ export interface View {
 
 export const VIEWS: View[] = [
   { id: "timeline", title: "Timeline", Bar: FilterBar, Content: TimelineView },
+  { id: "conversation", title: "Conversation", Bar: FilterBar, Content: ConversationView },
   { id: "problems", title: "Problems", Badge: ProblemCounts, Content: ProblemsView },
 ];

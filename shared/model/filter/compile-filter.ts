@@ -29,14 +29,27 @@ export function compileFilter(text: string, session: Session): Filter {
   const errors: string[] = [];
   const patterns: Pattern[] = [];
   const searches: TextSearch[] = [];
+  const wanted: TextSearch[] = [];
 
-  function compileTerm(term: Term): Matcher {
+  function compileTerm(term: Term): Matcher | undefined {
     if (term.type === "field") return FILTER_FIELDS[term.key]!.compile(term.value, session);
     const pattern = term.type === "text" ? textPattern(term.text) : regexPattern(term.source);
     const search = new TextSearch(pattern, session);
     searches.push(search);
-    if (!term.negated) patterns.push(pattern);
-    return (seq) => search.matches(seq);
+    if (term.negated) return (seq) => search.matches(seq);
+    patterns.push(pattern);
+    wanted.push(search);
+    return undefined;
+  }
+
+  /** No token holds several words, so the tokens of a message count as one text. */
+  function hasAllWanted(seq: number): boolean {
+    const span = wanted.length > 1 ? session.spans.ofToken(seq) : undefined;
+    const isPart = span && wanted.some((search) => search.tokensIn(span)?.has(seq));
+    for (const search of wanted) {
+      if (!(isPart && search.tokensIn(span)) && !search.matches(seq)) return false;
+    }
+    return true;
   }
 
   // Fields read columns, so they go first and spare most records a search of their text.
@@ -45,7 +58,7 @@ export function compileFilter(text: string, session: Session): Filter {
   for (const term of [...fields, ...terms.filter(({ type }) => type !== "field")]) {
     try {
       const matcher = compileTerm(term);
-      matchers.push(term.negated ? (seq) => !matcher(seq) : matcher);
+      if (matcher) matchers.push(term.negated ? (seq) => !matcher(seq) : matcher);
     } catch (error) {
       if (!(error instanceof FilterError)) throw error;
       errors.push(error.message);
@@ -55,7 +68,7 @@ export function compileFilter(text: string, session: Session): Filter {
   return {
     matches(seq) {
       for (const matcher of matchers) if (!matcher(seq)) return false;
-      return true;
+      return hasAllWanted(seq);
     },
     errors,
     patterns,

@@ -27,6 +27,9 @@ function matching(filter, session = shop()) {
 it.each([
   ["PAY", [11]],
   ['"total is $10"', [4, 5, 6]],
+  ["total is $10", [4, 5, 6]],
+  ["your $10 type:content", [3, 6]],
+  ["total is $11", []],
   ["/total is \\$\\d+/", [4, 5, 6]],
   ['"toolCallName":"pay"', [11]],
   ["http://shop/x", [12]],

@@ -28,7 +28,12 @@ export class TextSearch {
   matches(seq: number): boolean {
     if (this.typeMatches(seq) || this.jsonMatches(this.session.log.indexOf(seq))) return true;
     const span = this.session.spans.ofToken(seq);
-    return span !== undefined && (this.hitsIn(span).seqs?.has(seq) ?? false);
+    return span !== undefined && (this.tokensIn(span)?.has(seq) ?? false);
+  }
+
+  /** The tokens of a message that are part of a match, if any is. */
+  tokensIn(span: Span): ReadonlySet<number> | undefined {
+    return this.hitsIn(span).seqs;
   }
 
   /** Searches the messages that have grown. Returns the first token whose verdict changed. */
@@ -44,6 +49,8 @@ export class TextSearch {
         (seq) => (before.seqs?.has(seq) ?? false) !== (after.seqs?.has(seq) ?? false),
       );
       earliest = Math.min(earliest, changed ?? Infinity);
+      // Tokens that match another term may have waited for this one.
+      if (!before.seqs !== !after.seqs) earliest = Math.min(earliest, span.tokens!.seqs[0]!);
     }
     return earliest;
   }

@@ -1,10 +1,7 @@
 import type { ReactNode } from "react";
-import type { Pattern } from "../../model/filter/pattern.ts";
+import type { TextRange } from "../../model/filter/matches.ts";
 
-export type TextRange = readonly [start: number, end: number];
-
-export const matchesIn = (text: string, patterns: readonly Pattern[]): TextRange[] =>
-  patterns.flatMap((pattern) => [...pattern.rangesIn(text)]).sort((a, b) => a[0] - b[0]);
+export type { TextRange };
 
 /** Text with some of its ranges marked. They are in order, and may overlap. */
 export function Marked({ text, ranges }: { text: string; ranges: readonly TextRange[] }) {

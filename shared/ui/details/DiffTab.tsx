@@ -1,5 +1,6 @@
 import { GitCompareArrows } from "lucide-react";
 import { useMemo } from "react";
+import { useNodeActions } from "../blame/node-actions.ts";
 import { useActions, useSession } from "../context.ts";
 import { plural } from "../controls/format.ts";
 import { changeRoots } from "../tree/change-nodes.ts";
@@ -14,6 +15,7 @@ export function DiffTab({ selection }: TabProps) {
   const comparison = useComparison(selection);
   const { before, after, changes, side } = comparison;
   const roots = useMemo(() => changeRoots(changes), [changes]);
+  const actionsAt = useNodeActions(after.source);
   const isRange = selection.anchor !== undefined;
   const named = ({ seq, source }: typeof before) =>
     before.source === after.source ? seq : `${seq} (${source})`;
@@ -56,7 +58,7 @@ export function DiffTab({ selection }: TabProps) {
       ) : changes.length === 0 ? (
         <div className="placeholder">{nothing()}</div>
       ) : (
-        <Tree label="Changes" roots={roots} whole={changes} />
+        <Tree label="Changes" roots={roots} whole={changes} actionsAt={actionsAt} />
       )}
     </>
   );

@@ -1,42 +1,63 @@
 import { useMemo } from "react";
+import { excerptAtToken, tokenRange } from "../../model/filter/excerpt.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import type { Json } from "../../protocol/json.ts";
-import { useSession } from "../context.ts";
+import { useInspector, useSession } from "../context.ts";
+import { Marked } from "../controls/Marked.tsx";
 import { jsonInside, jsonRoots, textRoots } from "../tree/json-nodes.ts";
 import { Tree } from "../tree/Tree.tsx";
+import type { Finding } from "../tree/use-matches.tsx";
 import { CallLinks } from "./CallLinks.tsx";
 import type { TabProps } from "./tab.ts";
 
-function JsonTree({ label, value }: { label: string; value: Json }) {
+type Shown = { label: string; finding: Finding };
+
+function JsonTree({ value, ...rest }: Shown & { value: Json }) {
   const roots = useMemo(() => jsonRoots(value), [value]);
-  return <Tree label={label} roots={roots} whole={value} />;
+  return <Tree {...rest} roots={roots} whole={value} />;
 }
 
-function Text({ label, text }: { label: string; text: string }) {
+function Text({ text, ...rest }: Shown & { text: string }) {
   const roots = useMemo(() => textRoots(text), [text]);
-  return <Tree label={label} roots={roots} whole={text} />;
+  return <Tree {...rest} roots={roots} whole={text} />;
 }
 
 /** What a row of tokens adds up to. */
-function Assembled({ span }: { span: Span }) {
+function Assembled({ span, first }: { span: Span; first: number }) {
   const { text } = span.tokens!;
   const isTool = span.kind === "tool";
   const parsed = useMemo(() => (isTool ? jsonInside(text) : undefined), [isTool, text]);
-  return parsed ? <JsonTree label="Arguments" value={parsed} /> : <Text label="Text" text={text} />;
+  const finding = { seq: first, from: tokenRange(span, first)[0] };
+  if (parsed) return <JsonTree label="Arguments" value={parsed} finding={finding} />;
+  return <Text label="Text" text={text} finding={finding} />;
+}
+
+/** A token alone may hold only a few letters of what was searched for. */
+function MatchAtToken({ seq }: { seq: number }) {
+  const span = useSession().spans.ofToken(seq);
+  const patterns = useInspector((state) => state.timeline!.filter.patterns);
+  const match = span && patterns.length > 0 && excerptAtToken(span, seq, patterns);
+  if (!match) return null;
+  return (
+    <p className="state-note clipped mono">
+      <Marked {...match} />
+    </p>
+  );
 }
 
 function RecordData({ seq }: { seq: number }) {
   const { log } = useSession();
   const data = useMemo(() => log.record(seq).data as Json, [log, seq]);
-  return <JsonTree label="Record" value={data} />;
+  return <JsonTree label="Record" value={data} finding={{ seq }} />;
 }
 
 export function RecordTab({ selection: { seq, tokens } }: TabProps) {
   useSession();
-  if (tokens) return <Assembled span={tokens.span} />;
+  if (tokens) return <Assembled {...tokens} />;
   return (
     <>
       <CallLinks seq={seq} />
+      <MatchAtToken seq={seq} />
       <RecordData seq={seq} />
     </>
   );
@@ -50,5 +71,5 @@ export function RawTab({ selection: { seq, tokens } }: TabProps) {
     const record = log.label(seq).kind === "unreadable" ? log.record(seq) : undefined;
     return record?.kind === "unreadable" ? record.data.text : log.raw(seq).json;
   }, [log, seq, tokens]);
-  return <Text label="Raw text" text={text} />;
+  return <Text label="Raw text" text={text} finding={{ seq }} />;
 }

@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import type { SourceState } from "../../model/fold/conversation.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import { useActions, useInspector } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { RecordLink } from "../controls/RecordLink.tsx";
+import type { StateSide } from "../store/layout.ts";
 import type { Comparison, Moment } from "./states.ts";
 
 const SIDES = [
@@ -13,6 +15,46 @@ const SIDES = [
   },
   { side: "app", title: "In the app", hint: "What the app's own engine really held" },
 ] as const;
+
+export function SideChips({
+  shown,
+  onChoose,
+}: {
+  shown: StateSide;
+  onChoose(side: StateSide): void;
+}) {
+  return SIDES.map(({ side, title, hint }) => (
+    <button
+      key={side}
+      type="button"
+      className="chip"
+      title={hint}
+      aria-pressed={side === shown}
+      onClick={() => onChoose(side)}
+    >
+      {title}
+    </button>
+  ));
+}
+
+/** Why the state from events may not be what the app saw. */
+export function Caveats({ held: { partial, stoppedAt }, seq }: { held: SourceState; seq: number }) {
+  return (
+    <>
+      {partial && (
+        <Banner tone="warning">
+          Records are missing before this one, so this may be incomplete.
+        </Banner>
+      )}
+      {stoppedAt !== undefined && stoppedAt < seq && (
+        <Banner tone="warning">
+          The official client stopped at <RecordLink seq={stoppedAt} />. This is what it would hold
+          had it gone on.
+        </Banner>
+      )}
+    </>
+  );
+}
 
 /** The choice between the two states, and what to keep in mind about the one shown. */
 export function StateBar({
@@ -25,21 +67,10 @@ export function StateBar({
   const shown = useInspector((state) => state.stateSide);
   const { setStateSide } = useActions();
   const { after, covers } = comparison;
-  const { partial, stoppedAt } = after.held;
   return (
     <>
       <div className="bar state-bar">
-        {SIDES.map(({ side, title, hint }) => (
-          <button
-            key={side}
-            className="chip"
-            title={hint}
-            aria-pressed={side === shown}
-            onClick={() => setStateSide(side)}
-          >
-            {title}
-          </button>
-        ))}
+        <SideChips shown={shown} onChoose={setStateSide} />
         <span className="spacer" />
         {children}
       </div>
@@ -48,17 +79,7 @@ export function StateBar({
           Recorded once for events {covers[0]} to {covers[1]}, so it shows them all.
         </p>
       )}
-      {shown === "events" && partial && (
-        <Banner tone="warning">
-          Records are missing before this one, so this may be incomplete.
-        </Banner>
-      )}
-      {shown === "events" && stoppedAt !== undefined && stoppedAt < after.seq && (
-        <Banner tone="warning">
-          The official client stopped at <RecordLink seq={stoppedAt} />. This is what it would hold
-          had it gone on.
-        </Banner>
-      )}
+      {shown === "events" && <Caveats held={after.held} seq={after.seq} />}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { useNodeActions } from "../blame/node-actions.ts";
 import { jsonRoots } from "../tree/json-nodes.ts";
 import { Tree } from "../tree/Tree.tsx";
 import { NoAppState, StateBar } from "./StateBar.tsx";
@@ -11,6 +12,7 @@ export function StateTab({ selection: { seq, tokens } }: TabProps) {
   const { after, changes } = comparison;
   const roots = useMemo(() => jsonRoots(after.value ?? null), [after]);
   const changed = useMemo(() => changedPaths(changes), [changes]);
+  const actionsAt = useNodeActions(after.source);
   return (
     <>
       <StateBar comparison={comparison}>
@@ -19,7 +21,13 @@ export function StateTab({ selection: { seq, tokens } }: TabProps) {
       {after.value === undefined ? (
         <NoAppState moment={after} />
       ) : (
-        <Tree label="State" roots={roots} whole={after.value} changed={changed} />
+        <Tree
+          label="State"
+          roots={roots}
+          whole={after.value}
+          changed={changed}
+          actionsAt={actionsAt}
+        />
       )}
     </>
   );

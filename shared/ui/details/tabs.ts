@@ -1,3 +1,4 @@
+import { BlameTab } from "../blame/BlameTab.tsx";
 import { WhatIfTab } from "../what-if/WhatIfTab.tsx";
 import { DiffTab } from "./DiffTab.tsx";
 import { RawTab, RecordTab } from "./RecordTab.tsx";
@@ -9,5 +10,6 @@ export const DETAILS_TABS: DetailsTab[] = [
   { id: "raw", title: "Raw", Content: RawTab },
   { id: "state", title: "State", Content: StateTab },
   { id: "diff", title: "Diff", Content: DiffTab },
+  { id: "blame", title: "Blame", Content: BlameTab },
   { id: "what-if", title: "What if", Content: WhatIfTab },
 ];

@@ -7,6 +7,7 @@ const LOCAL_KEYS = [
   { keys: ["↑", "↓", "Home", "End"], does: "Move in the list or a tree; with Shift, diff a range" },
   { keys: ["←", "→"], does: "Fold or unfold" },
   { keys: ["Mod+c", "p"], does: "Copy a tree row's value, or its path" },
+  { keys: ["h", "w"], does: "Blame a row of the state or the diff, or pin it" },
   { keys: ["+", "-", "0"], does: "Zoom the overview in, out, or to everything" },
 ];
 

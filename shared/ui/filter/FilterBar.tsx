@@ -1,6 +1,7 @@
 import { useActions, useInspector, useSession } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { formatCount, plural } from "../controls/format.ts";
+import { MatchButtons } from "../search/MatchButtons.tsx";
 import { shownEntry } from "../store/sessions.ts";
 import { recordingOf } from "../what-if/places.ts";
 import { FilterInput } from "./FilterInput.tsx";
@@ -35,6 +36,7 @@ export function FilterBar() {
     <>
       <div className="bar filter-bar">
         <FilterInput />
+        <MatchButtons />
         <div className="presets" role="group" aria-label="Kinds of record">
           {PRESETS.map(({ title, term }) => (
             <button

@@ -15,7 +15,8 @@ export function FilterInput() {
   const { root } = useHost();
   const session = useInspector((state) => state.session)!;
   const filter = useInspector((state) => state.filter);
-  const { setFilter } = useActions();
+  const hasText = useInspector((state) => state.timeline!.filter.patterns.length > 0);
+  const { setFilter, stepMatch } = useActions();
   const [offers, setOffers] = useState(false);
   const [at, setAt] = useState(-1);
   const id = useId();
@@ -35,12 +36,18 @@ export function FilterInput() {
   // A key goes on to offer its values.
   const pick = (option: Completion) => change(option.filter, option.filter.endsWith(":"));
 
+  function find(direction: 1 | -1): void {
+    setOffers(false);
+    stepMatch(direction);
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
     handleKeys(event, {
       ArrowDown: () => (open ? setAt((at + 1) % options.length) : setOffers(true)),
       ArrowUp: () => setAt((at > 0 ? at : options.length) - 1),
-      Enter: () => (active ? pick(active) : focusList(root)),
+      Enter: () =>
+        active ? pick(active) : hasText ? find(event.shiftKey ? -1 : 1) : focusList(root),
       Escape: () => (open || filter ? change(open ? filter : "", false) : focusList(root)),
       ...(active && { Tab: () => pick(active) }),
     });

@@ -28,5 +28,7 @@ export function keepFocus(root: HTMLElement, store: InspectorStore): () => void 
 }
 
 export function focusList(root: HTMLElement): void {
-  (root.querySelector<HTMLElement>("[role=treegrid]") ?? root).focus({ preventScroll: true });
+  (root.querySelector<HTMLElement>("[role=treegrid], [role=grid]") ?? root).focus({
+    preventScroll: true,
+  });
 }

@@ -1,6 +1,7 @@
 import type { KeyboardEvent } from "react";
 import { DEBUGGER_SHORTCUTS } from "../drive/shortcuts.ts";
 import { nearestProblem } from "../problems/problem-list.ts";
+import { showsFilter } from "../search/search-slice.ts";
 import { currentSeq } from "../store/selection.ts";
 import type { InspectorState } from "../store/state.ts";
 import { WHAT_IF_SHORTCUTS } from "../what-if/shortcuts.ts";
@@ -19,8 +20,8 @@ function stepProblem(state: InspectorState, direction: 1 | -1): void {
   if (seq) state.reveal(seq);
 }
 
-function focusFilter(state: InspectorState, root: HTMLElement): void {
-  state.setView("timeline");
+export function focusFilter(state: InspectorState, root: HTMLElement): void {
+  if (!showsFilter(state)) state.setView("timeline");
   requestAnimationFrame(() => {
     const input = root.querySelector<HTMLInputElement>(".filter input");
     input?.focus();
@@ -51,6 +52,8 @@ export const SHORTCUTS: Shortcut[] = [
     run: (state) => state.setComparing(state.selection?.anchor === undefined),
   },
   { keys: ["/", "Mod+f"], does: "Filter", run: focusFilter },
+  { keys: ["N"], does: "Previous match", run: (state) => state.stepMatch(-1) },
+  { keys: ["n"], does: "Next match", run: (state) => state.stepMatch(1) },
   ...WHAT_IF_SHORTCUTS,
   { keys: ["Escape"], does: "Drop the range, close the details, then deselect", run: backOut },
   { keys: ["?"], does: "Help", run: (state) => state.setDialog("help") },

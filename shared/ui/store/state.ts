@@ -1,5 +1,7 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Link } from "../../protocol/link.ts";
+import type { BlameSlice } from "../blame/blame-slice.ts";
+import type { SearchSlice } from "../search/search-slice.ts";
 import type { WhatIfSlice } from "../what-if/store.ts";
 import type { BreakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
 import type { ReplaySlice } from "../replay/replay-slice.ts";
@@ -31,6 +33,8 @@ export type InspectorState = SessionsSlice &
   FilesSlice &
   TimelineSlice &
   SelectionSlice &
+  SearchSlice &
+  BlameSlice &
   DriveSlice &
   ReplaySlice &
   BreakpointsSlice &

@@ -1,6 +1,8 @@
 import { createStore } from "zustand/vanilla";
 import type { StoreApi } from "zustand/vanilla";
 import type { Session } from "../../model/session.ts";
+import { blameSlice } from "../blame/blame-slice.ts";
+import { searchSlice } from "../search/search-slice.ts";
 import { whatIfSlice } from "../what-if/store.ts";
 import { breakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
 import { replaySlice } from "../replay/replay-slice.ts";
@@ -46,6 +48,8 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
       ...filesSlice(context),
       ...timelineSlice(context),
       ...selectionSlice(context),
+      ...searchSlice(context),
+      ...blameSlice(context),
       ...driveSlice(context),
       ...replaySlice(context),
       ...breakpointsSlice(context),

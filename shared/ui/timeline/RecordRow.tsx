@@ -1,10 +1,12 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { MouseEvent } from "react";
+import { matchesIn } from "../../model/filter/matches.ts";
 import type { Row, Timeline } from "../../model/timeline/timeline.ts";
 import { formatBytes, formatClock, formatCount, formatDuration } from "../controls/format.ts";
-import { Marked, matchesIn } from "../controls/Marked.tsx";
+import { Marked } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";
+import { matchOf } from "../search/row-match.ts";
 import type { Selection } from "../store/selection.ts";
 import { ChangeTags } from "../what-if/ChangeTags.tsx";
 import { CallTags } from "./CallTags.tsx";
@@ -59,8 +61,9 @@ export function RecordRow(props: RecordRowProps) {
   const failsRun = span?.kind === "run" && span.outcome === "error" && label.type === "RUN_ERROR";
   const selectedToken = selected && !selection?.tokens ? selection?.seq : undefined;
   const { text, token } = folds
-    ? excerptOf(row, filter.patterns, selectedToken)
+    ? excerptOf(row, selectedToken)
     : { text: summaryOf(session, seq), token: undefined };
+  const match = matchOf(timeline, row, selected ? selection : undefined);
 
   return (
     <div
@@ -128,7 +131,9 @@ export function RecordRow(props: RecordRowProps) {
         <DebuggerTags row={row} isPlayhead={isPlayhead} />
         {!folds && !(problem && label.kind === "call") && <CallTags seq={seq} />}
         <span className="clipped mono">
-          <Marked text={text} ranges={token ? [token] : matchesIn(text, filter.patterns)} />
+          <Marked
+            {...(match ?? { text, ranges: token ? [token] : matchesIn(text, filter.patterns) })}
+          />
         </span>
         {problem && (
           <span className="row-problem clipped" title={problem.message}>

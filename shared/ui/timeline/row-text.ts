@@ -1,11 +1,9 @@
-import type { Pattern } from "../../model/filter/pattern.ts";
+import { tokenRange } from "../../model/filter/excerpt.ts";
 import type { RecordLabel } from "../../model/log/record-log.ts";
 import type { Session } from "../../model/session.ts";
 import type { Span, SpanKind } from "../../model/timeline/span.ts";
 import { summarize } from "../../model/timeline/summarize.ts";
 import type { Row } from "../../model/timeline/timeline.ts";
-import { bisect } from "../../model/log/bisect.ts";
-import type { TextRange } from "../controls/Marked.tsx";
 
 export type TokensRow = Extract<Row, { type: "tokens" }>;
 
@@ -58,19 +56,11 @@ export function sizeOfTokens({ log }: Session, seqs: readonly number[]): number 
 const EXCERPT_CHARS = 240;
 const LEAD_CHARS = 24;
 
-/** Where one token stands in the text of its message. */
-export function tokenRange({ span }: Pick<TokensRow, "span">, seq: number): TextRange {
-  const tokens = span.tokens!;
-  const position = bisect(tokens.seqs.length, (at) => tokens.seqs[at]! >= seq);
-  return [tokens.offsetOf(position), tokens.offsetOf(position + 1)];
-}
-
-/** A folded row's text on one line, starting near the selected token or else the first match. */
-export function excerptOf(row: TokensRow, patterns: readonly Pattern[], selected?: number) {
+/** A folded row's text on one line, starting near the selected token or else the first. */
+export function excerptOf(row: TokensRow, selected?: number) {
   const whole = row.span.tokens!.text;
-  const token = selected === undefined ? undefined : tokenRange(row, selected);
-  const [match] = token ? [token] : (patterns[0]?.rangesIn(whole) ?? []);
-  const focus = match?.[0] ?? tokenRange(row, row.seq)[0];
+  const token = selected === undefined ? undefined : tokenRange(row.span, selected);
+  const [focus] = token ?? tokenRange(row.span, row.seq);
   const from = focus > 2 * LEAD_CHARS ? focus - LEAD_CHARS : 0;
   const piece = whole.slice(from, from + EXCERPT_CHARS).replace(/[\r\n]/g, "↵");
   const shift = from > 0 ? 1 - from : 0;

@@ -1,10 +1,11 @@
 import type { Change } from "../../model/diff/diff-json.ts";
+import { matchesIn, within } from "../../model/filter/matches.ts";
 import type { Pattern } from "../../model/filter/pattern.ts";
 import { preview, quote } from "../../model/timeline/preview.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import { plural } from "../controls/format.ts";
-import { Marked, matchesIn } from "../controls/Marked.tsx";
+import { Marked } from "../controls/Marked.tsx";
 import { CLOSED_CHARS, jsonInside, sizeOf } from "./json-nodes.ts";
 import type { TreeNode } from "./node.ts";
 
@@ -55,7 +56,10 @@ interface NodeTextProps {
 export function NodeText({ node, open, patterns }: NodeTextProps) {
   const marked = (text: string) => <Marked text={text} ranges={matchesIn(text, patterns)} />;
   if (node.type === "line") {
-    return node.marks ? <Marked text={node.text} ranges={node.marks} /> : marked(node.text);
+    const { text, value, start, end, marks } = node;
+    // A match may begin on one line and end on the next.
+    const ranges = marks ?? within(matchesIn(value as string, patterns), start, end);
+    return <Marked text={text} ranges={ranges} />;
   }
   if (node.type === "change") {
     const { type, path, id } = node.change;

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { useId, useMemo, useRef, useState } from "react";
+import { useEffectEvent, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { KeyboardEvent } from "react";
 import type { Json } from "../../protocol/json.ts";
 import { useInspector } from "../context.ts";
@@ -9,15 +9,14 @@ import { VirtualRows } from "../controls/VirtualRows.tsx";
 import type { RowsHandle } from "../controls/VirtualRows.tsx";
 import { handleKeys, rowKeys } from "../keyboard/keys.ts";
 import { INDENT_COLUMNS } from "./node.ts";
-import type { Roots } from "./node.ts";
+import type { NodeAction, Roots } from "./node.ts";
+import { FootActions, RowActions } from "./NodeActions.tsx";
 import { NodeText } from "./NodeText.tsx";
+import { columnsIn } from "./text-nodes.ts";
 import { toggled, TreeLayout } from "./tree-layout.ts";
 import type { Toggles, TreeRow } from "./tree-layout.ts";
-
-/** The width of a character in the widest of the usual monospace fonts at 11 px. */
-const CHARACTER_PX = 6.65;
-/** The twisty, the padding and a scroll bar. */
-const MARGIN_PX = 48;
+import { useMatches } from "./use-matches.tsx";
+import type { Finding } from "./use-matches.tsx";
 
 const asText = (value: Json) =>
   typeof value === "string" ? value : JSON.stringify(value, null, 2);
@@ -29,9 +28,11 @@ interface TreeProps {
   whole: Json;
   /** Paths to point out. */
   changed?: ReadonlySet<string>;
+  finding?: Finding;
+  actionsAt?(path: string): NodeAction[];
 }
 
-export function Tree({ label, roots, whole, changed }: TreeProps) {
+export function Tree({ label, roots, whole, changed, finding, actionsAt }: TreeProps) {
   const [box, setBox] = useState<HTMLElement | null>(null);
   const [toggles, setToggles] = useState<Toggles>({});
   const [chosenKeys, setChosenKeys] = useState<string[]>([]);
@@ -39,15 +40,24 @@ export function Tree({ label, roots, whole, changed }: TreeProps) {
   const rows = useRef<RowsHandle>(null);
   const id = useId();
   const copy = useCopy();
-  const columns = Math.floor((useWidth(box) - MARGIN_PX) / CHARACTER_PX);
-  const layout = useMemo(
-    () => (columns > 0 ? new TreeLayout(roots(columns), toggles) : undefined),
-    [roots, columns, toggles],
-  );
+  const columns = columnsIn(useWidth(box));
+  const top = useMemo(() => (columns > 0 ? roots(columns) : undefined), [roots, columns]);
+  const layout = useMemo(() => top && new TreeLayout(top, toggles), [top, toggles]);
   const at = layout?.rowOf(chosenKeys) ?? -1;
   const chosen = at === -1 ? undefined : layout?.rowAt(at);
   const path = chosen?.node.path;
   const copiedValue = () => asText(chosen ? chosen.node.value : whole);
+  const actions = (path !== undefined && actionsAt?.(path)) || [];
+
+  const [revealed, setRevealed] = useState<{ keys: string[] }>();
+  const matchControls = useMatches(top, patterns, finding, (keys) => {
+    const ancestors = keys.slice(0, -1).map((_, depth) => keys.slice(0, depth + 1));
+    setToggles(ancestors.reduce((all, ancestor) => toggled(all, ancestor, true), toggles));
+    setChosenKeys(keys);
+    setRevealed({ keys });
+  });
+  const showChosen = useEffectEvent(() => rows.current?.show(at));
+  useLayoutEffect(() => revealed && showChosen(), [revealed]);
 
   function setOpen({ node, keys }: TreeRow, open: boolean): void {
     if (node.children) setToggles(toggled(toggles, keys, open));
@@ -68,6 +78,7 @@ export function Tree({ label, roots, whole, changed }: TreeProps) {
           chosen.open ? setOpen(chosen, false) : go(layout.rowOf(chosen.keys.slice(0, -1))),
         Enter: () => setOpen(chosen, !chosen.open),
       }),
+      ...Object.fromEntries(actions.map(({ key, run }) => [key, run])),
       ...(path !== undefined && { p: () => void copy(path) }),
       ...(!getSelection()?.toString() && { "Mod+c": () => void copy(copiedValue()) }),
     });
@@ -106,6 +117,7 @@ export function Tree({ label, roots, whole, changed }: TreeProps) {
         <span className="node-text">
           <NodeText node={node} open={open} patterns={patterns} />
         </span>
+        {actionsAt && node.path !== undefined && <RowActions actions={actionsAt(node.path)} />}
       </div>
     );
   }
@@ -128,6 +140,8 @@ export function Tree({ label, roots, whole, changed }: TreeProps) {
         <span className="clipped spacer mono muted" title={path}>
           {path}
         </span>
+        {matchControls}
+        <FootActions actions={actions} />
         {path !== undefined && <CopyButton label="Copy path" text={() => path} />}
         <CopyButton label="Copy value" text={copiedValue} />
       </div>

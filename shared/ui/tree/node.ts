@@ -1,3 +1,4 @@
+import type { LucideIcon } from "lucide-react";
 import type { Change } from "../../model/diff/diff-json.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { TextRange } from "../controls/Marked.tsx";
@@ -14,9 +15,18 @@ export type TreeNode = {
   opensByDefault?: boolean;
 } & (
   | { type: "value"; label: string | undefined }
-  | { type: "line"; text: string; marks?: TextRange[] }
+  /** `start` and `end` are offsets in the text that it is a line of. */
+  | { type: "line"; text: string; start: number; end: number; marks?: TextRange[] }
   | { type: "change"; change: Change }
 );
+
+/** Something to do with a row, by a button or a key. */
+export interface NodeAction {
+  label: string;
+  icon: LucideIcon;
+  key: string;
+  run(): void;
+}
 
 export interface Children {
   count: number;

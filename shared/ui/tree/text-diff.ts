@@ -25,6 +25,20 @@ export function excerpt(text: string, start: number, end: number, marks: TextRan
 
 /** Two strings cut down to where they differ, with the differing words marked. */
 export function diffText(before: string, after: string): [MarkedText, MarkedText] {
+  const [old, now] = compare(before, after);
+  return [
+    excerpt(before, old.start, old.end, old.marks),
+    excerpt(after, now.start, now.end, now.marks),
+  ];
+}
+
+/** The words of each string that the other lacks. */
+export function differences(before: string, after: string): [TextRange[], TextRange[]] {
+  const [old, now] = compare(before, after);
+  return [old.marks, now.marks];
+}
+
+function compare(before: string, after: string) {
   const shortest = Math.min(before.length, after.length);
   let head = 0;
   let tail = 0;
@@ -47,15 +61,15 @@ export function diffText(before: string, after: string): [MarkedText, MarkedText
       ? diffWordsWithSpace(old, now, { maxEditLength: WORD_DIFF_EDITS })
       : undefined;
 
-  function side(text: string, middle: string, own: "added" | "removed"): MarkedText {
+  function side(middle: string, own: "added" | "removed") {
     const marks: TextRange[] = [];
     let at = head;
     for (const part of words ?? [{ value: middle, added: true, removed: true }]) {
       if (part[own]) marks.push([at, at + part.value.length]);
       if (part[own] || (!part.added && !part.removed)) at += part.value.length;
     }
-    return excerpt(text, head, head + middle.length, marks);
+    return { start: head, end: head + middle.length, marks };
   }
 
-  return [side(before, old, "removed"), side(after, now, "added")];
+  return [side(old, "removed"), side(now, "added")] as const;
 }

@@ -1,3 +1,4 @@
+import { within } from "../../model/filter/matches.ts";
 import type { TextRange } from "../controls/Marked.tsx";
 import type { Children, TreeNode } from "./node.ts";
 
@@ -6,6 +7,13 @@ const NEWLINE = 10;
 const SPACE = 32;
 /** From here up, most characters take two columns. */
 const FIRST_WIDE = 0x2e80;
+
+/** The width of a character in the widest of the usual monospace fonts at 11 px. */
+const CHARACTER_PX = 6.65;
+/** The twisty, the padding and a scroll bar. */
+const MARGIN_PX = 48;
+
+export const columnsIn = (width: number) => Math.floor((width - MARGIN_PX) / CHARACTER_PX);
 
 const isLowSurrogate = (code: number) => code >= 0xdc00 && code <= 0xdfff;
 
@@ -62,9 +70,9 @@ export function textLines(
         type: "line",
         key: prefix + index,
         text: text.slice(from, to).replace(/\r?\n$/, ""),
-        marks: marks
-          ?.filter(([start, end]) => start < to && end > from)
-          .map(([start, end]) => [Math.max(0, start - from), end - from]),
+        start: from,
+        end: to,
+        marks: marks && within(marks, from, to),
       };
     },
     indexOf(key) {

@@ -1,0 +1,99 @@
+import { Blame } from "../../model/blame/blame.ts";
+import type { ValueChange } from "../../model/blame/blame.ts";
+import type { Target } from "../../model/blame/target.ts";
+import { isContainer } from "../../model/patch/ownership.ts";
+import { Slices } from "../../model/slices.ts";
+import type { Json } from "../../protocol/json.ts";
+import { oncePerFrame } from "../store/once-per-frame.ts";
+import type { SliceContext } from "../store/state.ts";
+
+/** A search for the changes of one value. `changes` grows in place. */
+export interface Inquiry {
+  blame: Blame;
+  changes: ValueChange[];
+  cancelled: boolean;
+}
+
+export interface BlameSlice {
+  inquiry: Inquiry | undefined;
+  /** Values that stay in view. They outlast the session, so that a reload keeps them. */
+  pins: Target[];
+  /** Shows the records that changed a value. */
+  blame(target: Target): void;
+  setBlameCancelled(cancelled: boolean): void;
+  togglePin(target: Target): void;
+}
+
+export const isSameTarget = (a: Target, b: Target) =>
+  a.pointer === b.pointer && a.app === b.app && a.source === b.source;
+
+const SHORT_CHARS = 60;
+
+export const isShort = (value: Json | undefined) =>
+  !isContainer(value) && !(typeof value === "string" && value.length > SHORT_CHARS);
+
+/** Each version of a large value would fill the memory; a row reads its own when it is shown. */
+function lighten(change: ValueChange): ValueChange {
+  const { values } = change;
+  const isLight = values && isShort(values.before) && isShort(values.after);
+  return isLight ? change : { ...change, values: undefined };
+}
+
+export function blameSlice({ get, set, watch, closed }: SliceContext): BlameSlice {
+  let scanning = false;
+
+  const redrawSoon = oncePerFrame(() => {
+    const { inquiry } = get();
+    set({ inquiry: inquiry && { ...inquiry } });
+  });
+
+  async function catchUp(): Promise<void> {
+    if (scanning) return;
+    scanning = true;
+    try {
+      for (const slices = new Slices(); !closed.aborted; await slices.pause()) {
+        const { inquiry } = get();
+        if (!inquiry || inquiry.cancelled || inquiry.blame.progress === 1) return;
+        for (const change of inquiry.blame.scan(slices)) inquiry.changes.push(lighten(change));
+        redrawSoon();
+      }
+    } finally {
+      scanning = false;
+    }
+  }
+
+  function start(target: Target): void {
+    const { session } = get();
+    set({
+      inquiry: session && { blame: new Blame(session, target), changes: [], cancelled: false },
+    });
+    void catchUp();
+  }
+
+  watch("revision", () => void catchUp());
+  watch("session", () => set({ inquiry: undefined }));
+
+  return {
+    inquiry: undefined,
+    pins: [],
+
+    blame(target) {
+      const { inquiry, setBlameCancelled } = get();
+      if (inquiry && isSameTarget(inquiry.blame.target, target)) setBlameCancelled(false);
+      else start(target);
+      set({ detailsOpen: true, detailsTab: "blame", stateSide: target.app ? "app" : "events" });
+    },
+
+    setBlameCancelled(cancelled) {
+      const { inquiry } = get();
+      set({ inquiry: inquiry && { ...inquiry, cancelled } });
+      void catchUp();
+    },
+
+    togglePin(target) {
+      const { pins } = get();
+      const others = pins.filter((pin) => !isSameTarget(pin, target));
+      set({ pins: others.length < pins.length ? others : [...pins, target] });
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Conversation } from "../../model/conversation/conversation.ts";
+import type { Passage } from "../../model/conversation/passage.ts";
+import { matchesIn, within } from "../../model/filter/matches.ts";
+import type { TextRange } from "../../model/filter/matches.ts";
+import type { Pattern } from "../../model/filter/pattern.ts";
+import { plural } from "../controls/format.ts";
+import { Marked } from "../controls/Marked.tsx";
+import { differences } from "../tree/text-diff.ts";
+import { cellAt, cellsOf, placeOf } from "./cells.ts";
+import { Heading } from "./Heading.tsx";
+import type { Place, Row } from "./layout.ts";
+
+const compared = new WeakMap<Passage, { with: Passage; ranges: [TextRange[], TextRange[]] }>();
+
+/** The words in which a rewritten passage and what it had been differ. */
+function rewrittenIn({ passages }: Conversation, { index, passage }: Row): TextRange[] {
+  const isEarlier = passage.rewrittenBy !== undefined;
+  const [now, earlier] = isEarlier
+    ? [passages[index - 1]!, passage]
+    : [passage, passages[index + 1]];
+  if (earlier?.rewrittenBy === undefined) return [];
+  if (compared.get(earlier)?.with !== now) {
+    compared.set(earlier, { with: now, ranges: differences(earlier.text, now.text) });
+  }
+  return compared.get(earlier)!.ranges[isEarlier ? 0 : 1];
+}
+
+interface ConversationRowProps {
+  conversation: Conversation;
+  row: Row;
+  rowIndex: number;
+  /** Set if the keyboard is in this row: where, and the id for that cell. */
+  cursor: { offset: number; id: string } | undefined;
+  /** The first and last selected record. */
+  selected: readonly [number, number];
+  /** The selected record wrote to this row's passage. */
+  isCurrent: boolean;
+  patterns: readonly Pattern[];
+  onPick(place: Place): void;
+}
+
+export function ConversationRow(props: ConversationRowProps) {
+  const { conversation, row, rowIndex, cursor, selected, isCurrent, patterns, onPick } = props;
+  const { passage } = row;
+  const cells = cellsOf(conversation, row);
+  const chosen = cursor && cellAt(cells, cursor.offset);
+  const matches = row.type === "line" ? matchesIn(passage.text, patterns) : [];
+  const rewritten = row.type === "line" ? rewrittenIn(conversation, row) : [];
+
+  function content([start, end]: TextRange) {
+    if (row.type === "heading") return <Heading conversation={conversation} passage={passage} />;
+    if (row.type === "more") {
+      return row.isOpen ? "Show less" : `Show all ${plural(passage.text.length, "character")}`;
+    }
+    const text = passage.text.slice(start, end).replace(/\r?\n$/, "");
+    return <Marked text={text} ranges={within(matches, start, end)} />;
+  }
+
+  function renderCell(cell: TextRange, position: number) {
+    const place = placeOf(row, cell);
+    const isWord = row.type === "line";
+    const seq =
+      isWord && !passage.outline ? conversation.recordAt(passage, place.offset) : undefined;
+    const isToken = seq !== undefined && conversation.writings.session.spans.ofToken(seq);
+    return (
+      <span
+        key={position}
+        id={position === chosen ? cursor!.id : undefined}
+        role="gridcell"
+        aria-selected={position === chosen}
+        className={row.type === "more" ? "link" : undefined}
+        title={seq === undefined ? undefined : `Record ${seq}`}
+        data-written={(isToken && seq >= selected[0] && seq <= selected[1]) || undefined}
+        data-rewritten={within(rewritten, place.offset, cell[1]).length > 0 || undefined}
+        onClick={() => getSelection()?.toString() || onPick(place)}
+      >
+        {content(cell)}
+      </span>
+    );
+  }
+
+  return (
+    <div
+      role="row"
+      aria-rowindex={rowIndex + 1}
+      className={`passage passage-${row.type} ${row.type === "line" ? "mono" : ""}`}
+      data-kind={passage.title === "user" && passage.kind === "message" ? "user" : passage.kind}
+      data-earlier={passage.rewrittenBy !== undefined || undefined}
+      data-nested={passage.subagentRunId !== undefined || undefined}
+      data-current={isCurrent || undefined}
+    >
+      {cells.map(renderCell)}
+    </div>
+  );
+}

@@ -1,0 +1,132 @@
+import { useState } from "react";
+import type { Conversation } from "../../model/conversation/conversation.ts";
+import { sourceKind } from "../../protocol/sources.ts";
+import { useActions, useHost, useInspector, useSession } from "../context.ts";
+import { CopyButton } from "../controls/CopyButton.tsx";
+import { useWidth } from "../controls/use-width.ts";
+import { Caveats } from "../details/StateBar.tsx";
+import { currentSeq } from "../store/selection.ts";
+import type { Selection } from "../store/selection.ts";
+import { columnsIn } from "../tree/text-nodes.ts";
+import { recordAt } from "./cells.ts";
+import { HEADING } from "./layout.ts";
+import type { Place } from "./layout.ts";
+import { Passages } from "./Passages.tsx";
+import { useConversation } from "./use-conversation.ts";
+
+/** The indent of a subagent's text, beyond what a tree leaves free. */
+const INDENT_PX = 14;
+
+/**
+ * Going to a word's record would take away the words after it. So the conversation stays as it
+ * was, until something else changes the selection.
+ */
+interface Reading {
+  selection: Selection | undefined;
+  seq: number;
+  source: string;
+  cursor: Place;
+}
+
+function AboutCursor({ conversation, cursor }: { conversation: Conversation; cursor: Place }) {
+  const seq = recordAt(conversation, cursor);
+  if (seq === undefined) return null;
+  const { type } = conversation.writings.session.log.label(seq);
+  return `${cursor.offset === HEADING ? "From" : "Written by"} record ${seq}, ${type}`;
+}
+
+export function ConversationView() {
+  const { store } = useHost();
+  const session = useSession();
+  const selection = useInspector((state) => state.selection);
+  const selectedSeq = useInspector(currentSeq);
+  const { reveal } = useActions();
+  const [box, setBox] = useState<HTMLElement | null>(null);
+  const width = useWidth(box);
+  const [chosenSource, setChosenSource] = useState("");
+  const [lastReading, setReading] = useState<Reading>();
+  const reading = lastReading?.selection === selection ? lastReading : undefined;
+  const seq = reading?.seq ?? (selectedSeq || session.lastSeq);
+  const source = reading?.source ?? (chosenSource || (session.sourceAt(seq) ?? ""));
+  const { conversation, progress } = useConversation(session, source, seq);
+  const { passages } = conversation;
+  const cursor = progress === 1 ? reading?.cursor : undefined;
+  const sources = session.sources.filter((each) => sourceKind(each) !== "actions");
+
+  function moveTo(place: Place): void {
+    if (progress < 1) return;
+    setReading({ selection: store.getState().selection, seq, source, cursor: place });
+  }
+
+  function pick(place: Place): void {
+    const author = recordAt(conversation, place);
+    if (author !== undefined) reveal(author);
+    moveTo(place);
+  }
+
+  return (
+    <div className="pane conversation" ref={setBox}>
+      <Caveats held={conversation.held} seq={seq} />
+      {passages.length === 0 ? (
+        <p className="placeholder">There is no message by record {seq}.</p>
+      ) : (
+        width > 0 && (
+          <Passages
+            conversation={conversation}
+            columns={Math.max(16, columnsIn(width - INDENT_PX))}
+            selected={[selection?.tokens?.first ?? selectedSeq, selectedSeq]}
+            cursor={cursor}
+            onMove={moveTo}
+            onPick={pick}
+          />
+        )
+      )}
+      <div className="bar bottom conversation-foot">
+        {sources.length > 1 && (
+          <select
+            className="field"
+            aria-label="Source"
+            value={chosenSource}
+            onChange={({ target }) => (setChosenSource(target.value), setReading(undefined))}
+          >
+            <option value="">
+              {chosenSource ? "The selected record's" : `${source} (selected)`}
+            </option>
+            {sources.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        )}
+        <span className="clipped spacer muted" role="status">
+          {progress < 1 && `Finding what wrote each word: ${Math.floor(progress * 100)}%`}
+          {progress === 1 && !cursor && "Click a word to go to the record that wrote it"}
+          {cursor && <AboutCursor conversation={conversation} cursor={cursor} />}
+        </span>
+        {seq !== selectedSeq && reading ? (
+          <button
+            className="button"
+            title={`This is still the conversation at record ${seq}`}
+            onClick={() => setReading(undefined)}
+          >
+            Show at record {selectedSeq}
+          </button>
+        ) : (
+          <span className="muted wide-only">at record {seq}</span>
+        )}
+        {cursor && (
+          <CopyButton
+            label="Copy text"
+            iconOnly
+            text={() => {
+              const { part, text } = passages[cursor.index]!;
+              if (!part) return text;
+              return typeof part.value === "string"
+                ? part.value
+                : JSON.stringify(part.value, null, 2);
+            }}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import { useEffectEvent, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { KeyboardEvent } from "react";
+import type { Conversation } from "../../model/conversation/conversation.ts";
+import { matchesIn } from "../../model/filter/matches.ts";
+import { useInspector } from "../context.ts";
+import { VirtualRows } from "../controls/VirtualRows.tsx";
+import type { RowsHandle } from "../controls/VirtualRows.tsx";
+import { handleKeys, rowKeys } from "../keyboard/keys.ts";
+import { shownEntry } from "../store/sessions.ts";
+import { placeBeside, placeInRow } from "./cells.ts";
+import { ConversationRow } from "./ConversationRow.tsx";
+import { HEADING, Layout, MORE } from "./layout.ts";
+import type { Place } from "./layout.ts";
+
+interface PassagesProps {
+  conversation: Conversation;
+  columns: number;
+  /** The first and last selected record. */
+  selected: readonly [number, number];
+  cursor: Place | undefined;
+  onMove(cursor: Place): void;
+  /** Asks for the record that wrote a place. */
+  onPick(cursor: Place): void;
+}
+
+export function Passages(props: PassagesProps) {
+  const { conversation, columns, selected, cursor, onMove, onPick } = props;
+  const { passages, seq, writings } = conversation;
+  const patterns = useInspector((state) => state.timeline!.filter.patterns);
+  const isLatest = useInspector((state) => state.selection === undefined);
+  const isLive = useInspector((state) => shownEntry(state)!.live);
+  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
+  const rows = useRef<RowsHandle>(null);
+  const id = useId();
+  const layout = useMemo(() => new Layout(passages, columns, opened), [passages, columns, opened]);
+  const last = selected[1];
+  const current = useMemo(() => conversation.indexWrittenBy(last), [conversation, last]);
+
+  /** Where the selected record wrote, or else the end. */
+  function rowOfSelection(): number {
+    const passage = passages[current];
+    if (!passage) return layout.size - 1;
+    const isStreamed = writings.session.spans.of(last) && !writings.settings.has(passage.key);
+    const match = matchesIn(passage.text, patterns)[0]?.[0];
+    const atEnd = isStreamed || writings.session.spans.ofToken(last);
+    return layout.rowOf({ index: current, offset: atEnd ? passage.text.length : (match ?? 0) });
+  }
+
+  const at = cursor ? layout.rowOf(cursor) : -1;
+  const follows = isLive && isLatest && !cursor;
+  const showRow = useEffectEvent(() => {
+    if (cursor) return rows.current?.show(at);
+    const row = follows ? layout.size - 1 : rowOfSelection();
+    // With the lines after it, so that the row does not stand at the very edge.
+    rows.current?.show(Math.min(row + 4, layout.size - 1));
+    rows.current?.show(row);
+  });
+  // While it follows a live session, the user may scroll away from the end.
+  const moment = follows ? "live" : `${writings.source} ${seq} ${current}`;
+  useLayoutEffect(() => showRow(), [moment, cursor, columns]);
+
+  function pick(place: Place): void {
+    if (place.offset !== MORE) return onPick(place);
+    const { key } = passages[place.index]!;
+    const next = new Set(opened);
+    if (!next.delete(key)) next.add(key);
+    setOpened(next);
+    onMove({ index: place.index, offset: HEADING });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const from = cursor ?? placeInRow(conversation, layout.rowAt(rowOfSelection()), 0);
+    const row = layout.rowAt(layout.rowOf(from));
+    const column = row.type === "line" ? from.offset - row.start : 0;
+    const toRow = (index: number) => onMove(placeInRow(conversation, layout.rowAt(index), column));
+    const beside = (by: 1 | -1) => () =>
+      onMove(cursor ? placeBeside(conversation, layout, cursor, by) : from);
+    handleKeys(event, {
+      ...rowKeys(layout.rowOf(from), layout.size, rows.current!.pageSize(), toRow),
+      ArrowLeft: beside(-1),
+      ArrowRight: beside(1),
+      Enter: () => pick(from),
+    });
+  }
+
+  function renderRow(index: number) {
+    const row = layout.rowAt(index);
+    return (
+      <ConversationRow
+        {...{ conversation, row, selected, patterns }}
+        rowIndex={index}
+        cursor={index === at ? { offset: cursor!.offset, id } : undefined}
+        isCurrent={row.index === current}
+        onPick={pick}
+      />
+    );
+  }
+
+  return (
+    <VirtualRows
+      ref={rows}
+      role="grid"
+      aria-label="Conversation"
+      aria-rowcount={layout.size}
+      activeRow={cursor && { index: at, id }}
+      onKeyDown={onKeyDown}
+      count={layout.size}
+      rowHeight={20}
+      follow={follows}
+      row={renderRow}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { useEffect, useMemo, useReducer } from "react";
+import { Conversation } from "../../model/conversation/conversation.ts";
+import { Writings } from "../../model/conversation/writings.ts";
+import type { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
+
+const known = new WeakMap<Session, Map<string, Writings>>();
+
+/** Kept with the session, so that coming back to the view reads nothing again. */
+function writingsOf(session: Session, source: string): Writings {
+  const bySource = known.get(session) ?? new Map<string, Writings>();
+  known.set(session, bySource);
+  if (!bySource.has(source)) bySource.set(source, new Writings(session, source));
+  return bySource.get(source)!;
+}
+
+const REDRAW_MS = 200;
+
+/** The text is there at once. In a long session its authors follow, and `progress` is below 1. */
+export function useConversation(session: Session, source: string, seq: number) {
+  const writings = writingsOf(session, source);
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const isScanned = writings.scanned >= seq;
+  const conversation = useMemo(() => {
+    if (!isScanned) writings.scan(seq, new Slices());
+    return new Conversation(writings, seq);
+  }, [writings, seq, isScanned]);
+
+  useEffect(() => {
+    if (writings.scanned >= seq) return;
+    let isWanted = true;
+    const timer = setInterval(redraw, REDRAW_MS);
+    void (async () => {
+      const slices = new Slices();
+      while (isWanted && !writings.scan(seq, slices)) await slices.pause();
+      clearInterval(timer);
+      if (isWanted) redraw();
+    })();
+    return () => void (isWanted = false);
+  }, [writings, seq]);
+
+  return { conversation, progress: writings.scanned >= seq ? 1 : writings.scanned / seq };
+}

@@ -1,0 +1,41 @@
+import { bisect } from "../../model/log/bisect.ts";
+import { matchesIn } from "../../model/filter/matches.ts";
+import type { Pattern } from "../../model/filter/pattern.ts";
+import { isContainer } from "../../model/patch/ownership.ts";
+import type { Children, TreeNode } from "./node.ts";
+
+/** A row in which a match begins. */
+export interface Hit {
+  keys: string[];
+  /** For a line of a text, where in that text it ends. */
+  end?: number;
+}
+
+function beginsMatch(node: TreeNode, patterns: readonly Pattern[]): boolean {
+  if (node.type === "change") return false;
+  if (node.type === "value") {
+    const isLeaf = !node.children && !isContainer(node.value);
+    const texts = [node.label ?? "", isLeaf ? String(node.value) : ""];
+    return texts.some((text) => matchesIn(text, patterns).length > 0);
+  }
+  const ranges = matchesIn(node.value as string, patterns);
+  const next = ranges[bisect(ranges.length, (at) => ranges[at]![0] >= node.start)];
+  return next !== undefined && next[0] < node.end;
+}
+
+/** Every row with a match, whether it is open or not, from the top down. */
+export function findMatches(roots: Children, patterns: readonly Pattern[]): Hit[] {
+  const hits: Hit[] = [];
+  function visit(children: Children, above: string[]): void {
+    for (let index = 0; index < children.count; index++) {
+      const node = children.at(index);
+      const keys = () => [...above, node.key];
+      if (beginsMatch(node, patterns)) {
+        hits.push({ keys: keys(), end: node.type === "line" ? node.end : undefined });
+      }
+      if (node.children) visit(node.children(), keys());
+    }
+  }
+  if (patterns.length > 0) visit(roots, []);
+  return hits;
+}
