@@ -187,6 +187,15 @@ it("places subagents, interrupts, their answers and failures among the messages"
   ]);
 });
 
+it("says what a snapshot removed", () => {
+  const { shown, wrote } = conversationOf([
+    e.request({ messages: [said("u", "Buy socks", "user")] }),
+    ...e.run(e.text("m", "Done"), e.messagesSnapshot(said("m", "Done"))),
+  ]);
+  expect(shown[1]).toBe('removal removed by snapshot 6: user: "Buy socks"');
+  expect(wrote("socks")).toEqual([6]);
+});
+
 it("reads envelopes, with the text that the user sent", () => {
   const { shown, wrote } = conversationOf(
     [

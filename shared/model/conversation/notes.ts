@@ -4,6 +4,7 @@ import type { SessionRecord } from "../../protocol/records.ts";
 import type { NormalEvent } from "../fold/conversation.ts";
 import { preview } from "../timeline/preview.ts";
 import { summarize } from "../timeline/summarize.ts";
+import type { Part } from "./parts.ts";
 import type { Passage } from "./passage.ts";
 
 /** The types of the events that are part of a conversation, yet make no message. */
@@ -63,4 +64,15 @@ export function notesOfRecord(record: SessionRecord): Passage[] {
     .map(({ status, payload, interruptId }) =>
       note(seq, "interrupt", plain(status), plain(payload), plain(interruptId)),
     );
+}
+
+const REMOVALS_LISTED = 5;
+
+/** What a snapshot left out, which the client then deletes. */
+export function noteOfRemoval(seq: number, parts: readonly Part[]): Passage {
+  const lines = parts
+    .slice(0, REMOVALS_LISTED)
+    .map(({ kind, title, value }) => `${title || kind}: ${preview(value)}`);
+  if (parts.length > lines.length) lines.push(`and ${parts.length - lines.length} more`);
+  return note(seq, "removal", `removed by snapshot ${seq}`, lines.join("\n"));
 }

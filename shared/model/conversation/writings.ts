@@ -9,7 +9,7 @@ import { Judge } from "../problems/judge.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
-import { NOTED_TYPES, notesOfEvent, notesOfRecord } from "./notes.ts";
+import { NOTED_TYPES, noteOfRemoval, notesOfEvent, notesOfRecord } from "./notes.ts";
 import { callKey, messageKey, partsOf, resultKey } from "./parts.ts";
 import type { Part } from "./parts.ts";
 import type { Passage } from "./passage.ts";
@@ -161,6 +161,8 @@ export class Writings {
       this.set(part.key, { seq, part, was });
     }
     this.follow(after);
+    const removed = [...gone.values()].flat();
+    if (removed.length > 0) pushTo(this.notes, this.lastKey, noteOfRemoval(seq, removed));
   }
 
   private set(key: string, setting: Setting): void {

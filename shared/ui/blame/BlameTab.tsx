@@ -109,8 +109,12 @@ export function BlameTab({ selection: { seq } }: TabProps) {
       {inquiry ? (
         <>
           <Progress inquiry={inquiry} />
-          <ChangeList inquiry={inquiry} seq={seq} />
-          {change && recordOf(change) === seq && <WholeChange inquiry={inquiry} change={change} />}
+          <div className="pane blame-changes">
+            <ChangeList inquiry={inquiry} seq={seq} />
+            {change && recordOf(change) === seq && (
+              <WholeChange inquiry={inquiry} change={change} />
+            )}
+          </div>
         </>
       ) : (
         <div className="placeholder">

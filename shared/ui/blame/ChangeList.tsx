@@ -77,6 +77,8 @@ export function ChangeList({
     const change = changes[index]!;
     const { cause, events, afterGap } = change;
     const record = recordOf(change);
+    const { type } = blame.session.log.label(record);
+    const isPlain = cause === "event" || type.toLowerCase().endsWith(cause);
     const covers = events && events[0] < events[1] && `after events ${events.join("–")}`;
     return (
       <div
@@ -90,8 +92,8 @@ export function ChangeList({
       >
         <span className="blame-seq muted">{record}</span>
         <span className="blame-record">
-          <span className="clipped">{covers || blame.session.log.label(record).type}</span>
-          {cause !== "event" && <span className="tag">{cause}</span>}
+          <span className="clipped">{covers || type}</span>
+          {!isPlain && <span className="tag">{cause}</span>}
           {afterGap && (
             <span
               className="tag"

@@ -52,8 +52,21 @@ export function ConversationRow(props: ConversationRowProps) {
     if (row.type === "more") {
       return row.isOpen ? "Show less" : `Show all ${plural(passage.text.length, "character")}`;
     }
-    const text = passage.text.slice(start, end).replace(/\r?\n$/, "");
-    return <Marked text={text} ranges={within(matches, start, end)} />;
+    const { offset } = placeOf(row, [start, end]);
+    const wordEnd = offset + passage.text.slice(offset, end).trimEnd().length;
+    const marked = (from: number, to: number) => (
+      <Marked
+        text={passage.text.slice(from, to).replace(/\r?\n$/, "")}
+        ranges={within(matches, from, to)}
+      />
+    );
+    return (
+      <>
+        {marked(start, offset)}
+        <span className="word">{marked(offset, wordEnd)}</span>
+        {marked(wordEnd, end)}
+      </>
+    );
   }
 
   function renderCell(cell: TextRange, position: number) {

@@ -2,6 +2,7 @@ import {
   Brain,
   CircleX,
   CornerDownRight,
+  Eraser,
   Hand,
   History,
   ListChecks,
@@ -23,6 +24,7 @@ const KINDS: Record<Passage["kind"], { icon: LucideIcon; name?: string }> = {
   activity: { icon: ListChecks, name: "activity" },
   interrupt: { icon: Hand, name: "interrupt" },
   subagent: { icon: Network, name: "subagent" },
+  removal: { icon: Eraser },
   failure: { icon: CircleX },
 };
 

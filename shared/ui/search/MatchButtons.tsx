@@ -12,14 +12,14 @@ export function MatchButtons() {
       <IconButton
         icon={ChevronUp}
         label="Previous match"
-        shortcut="N"
+        shortcut="M"
         disabled={disabled}
         onClick={() => stepMatch(-1)}
       />
       <IconButton
         icon={ChevronDown}
         label="Next match"
-        shortcut="n"
+        shortcut="m"
         disabled={disabled}
         onClick={() => stepMatch(1)}
       />
