@@ -23,6 +23,7 @@ const isUntouched = ({ id, json, skipped, cut, stalls }: Item, place: number) =>
 /** A set of changes to a recording. Each change makes a new set, so undoing is going back to one. */
 export class Edits {
   private index: Map<number, number> | undefined;
+  private ownChanges: Item[] | undefined;
 
   constructor(
     private readonly log: RecordLog,
@@ -36,11 +37,11 @@ export class Edits {
   }
 
   /** The records that were changed themselves, and did not just make way for another, in order. */
-  get changed(): Item[] {
-    return [...this.places.keys()]
+  get changed(): readonly Item[] {
+    return (this.ownChanges ??= [...this.places.keys()]
       .sort((a, b) => a - b)
       .flatMap((place) => this.at(place))
-      .filter((item) => item.moved || !isUntouched(item, item.id));
+      .filter((item) => item.moved || !isUntouched(item, item.id)));
   }
 
   at(place: number): readonly Item[] {

@@ -54,3 +54,11 @@ export function readCaret(text: string, at: number): Caret {
   }
   return { containers: containers ?? open, string };
 }
+
+/** Whether a string was just begun, so that the rest of the caret's line is no part of it. */
+export function lacksClosingQuote(text: string, at: number): boolean {
+  const hasOddQuotes = (part: string) => part.replace(/\\./g, "").split('"').length % 2 === 0;
+  const before = text.slice(0, at).split("\n").at(-1)!;
+  const after = text.slice(at).split("\n", 1)[0]!;
+  return hasOddQuotes(before) && hasOddQuotes(before + after);
+}

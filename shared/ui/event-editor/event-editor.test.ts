@@ -63,6 +63,7 @@ it("completes types, keys and choices, at any depth", () => {
   expect(pick('{"type": "RUN_ERROR", "co|\n}', "code")).toBe(
     '{"type": "RUN_ERROR", "code": "|"\n}',
   );
+  expect(pick('{"ty|"runId": "r"}', "type")).toBe('{"type": "|","runId": "r"}');
   expect(labels('{"delta": [{"op": "move", |}], "type": "STATE_DELTA"}')).toEqual(["from", "path"]);
   expect(labels('{"type": "STATE_DELTA", "delta": [{"op": "rep|"}]}')).toEqual(["replace"]);
   expect(labels('{"type": "NAVIGATE", "payload": {|}}', "envelope")).toEqual(["screen", "params"]);

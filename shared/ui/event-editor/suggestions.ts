@@ -1,6 +1,6 @@
 import { choice, describeShape, record } from "../../model/fold/events/shape.ts";
 import type { Field, RecordShape, Shape } from "../../model/fold/events/shape.ts";
-import { readCaret } from "./caret.ts";
+import { lacksClosingQuote, readCaret } from "./caret.ts";
 import type { Container, OpenString } from "./caret.ts";
 import { blankValue, EVENT_SHAPES } from "./event-shapes.ts";
 import type { Dialect } from "./event-shapes.ts";
@@ -31,8 +31,9 @@ const NONE: Suggestions = { completing: false, items: [] };
 
 export function suggest(text: string, at: number, dialect: Dialect): Suggestions {
   if (text.length > MAX_SCANNED_CHARS) return NONE;
-  const caret = readCaret(text, at);
-  const { string } = caret;
+  const unclosed = lacksClosingQuote(text, at);
+  const caret = readCaret(unclosed ? `${text.slice(0, at)}"${text.slice(at)}` : text, at);
+  const string = caret.string && unclosed ? { ...caret.string, end: at } : caret.string;
   const containers = caret.containers.length > 0 ? caret.containers : outermost(text);
   const holder = containers.at(-1);
   const shape = shapeOf(containers, EVENT_SHAPES[dialect]);
@@ -50,9 +51,10 @@ export function suggest(text: string, at: number, dialect: Dialect): Suggestions
     const items = values.map((label) => ({ label, start, end, ...withCaret(`"${label}"`) }));
     if (items.length > 0) return { completing: true, items: matching(items, typed) };
   }
+  const addable = unclosed ? [] : lacking;
   return {
     completing: false,
-    items: lacking.map(([key, field]) => addField(text, holder, containers.length, key, field)),
+    items: addable.map(([key, field]) => addField(text, holder, containers.length, key, field)),
     expected: valueShape && `${name}: ${describeShape(valueShape)}`,
   };
 }

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import type { MouseEvent } from "react";
 import { matchesIn } from "../../model/filter/matches.ts";
 import type { Row, Timeline } from "../../model/timeline/timeline.ts";
+import { useInspector } from "../context.ts";
 import { formatBytes, formatClock, formatCount, formatDuration } from "../controls/format.ts";
 import { Marked } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
@@ -51,6 +52,8 @@ function isInRange({ seq }: Row, selection: Selection | undefined): boolean {
 export function RecordRow(props: RecordRowProps) {
   const { id, index, row, timeline, columns, selected, selection, appAt, isPlayhead } = props;
   const { session, filter } = timeline;
+  // When a what-if takes the session's place, the list renders its old rows once more.
+  if (useInspector((state) => state.session) !== session) return null;
   const { log, spans } = session;
   const { seq } = row;
   const folds = row.type === "tokens";

@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { viewerTabs } from "../hub/page/test-support/tab.ts";
+import { temporaryFolder } from "../hub/test-support/test-hub.ts";
+import { startDemo } from "./support/demo.ts";
+import { ExampleApp, EXAMPLES } from "./support/example-app.ts";
+
+const open = viewerTabs();
+
+const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const ENGINE = readFileSync(inRepository("examples/react-native/runtime/engine.ts"), "utf8");
+const SECRET = "hunter2-Zq81xVb7";
+
+/** A user's project, with the built package, Vitest and the official client installed. */
+function newProject() {
+  const folder = temporaryFolder();
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(inRepository(""), join(folder, "node_modules/agui-inspector"), "junction");
+  for (const name of ["vitest", "@ag-ui"]) {
+    symlinkSync(
+      inRepository(`node_modules/${name}`),
+      join(folder, "node_modules", name),
+      "junction",
+    );
+  }
+  return {
+    folder,
+    async runTests(engine: string) {
+      writeFileSync(join(folder, "engine.ts"), engine);
+      const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run"], {
+        cwd: folder,
+        env: { PATH: process.env.PATH, NO_COLOR: "1" },
+      });
+      const printed = [vitest.stdout, vitest.stderr].map((stream) => readText(stream));
+      const [status] = await once(vitest, "close");
+      return { status, output: (await Promise.all(printed)).join("") };
+    },
+  };
+}
+
+test("the saved tests pass, and the engine's fails once the engine is broken", async () => {
+  const { hub, page, viewer } = await open({ viewport: { width: 1280, height: 1100 } });
+  const demo = await startDemo(hub);
+  onTestFinished(() => demo.close());
+  const { folder, runTests } = newProject();
+  const saved: Promise<string>[] = [];
+  page.on("download", (download) => {
+    const path = join(folder, download.suggestedFilename());
+    saved.push(download.saveAs(path).then(() => readFileSync(path, "utf8")));
+  });
+
+  for (const example of ["react-native", "http-agent"] as const) {
+    const app = await ExampleApp.open(await page.context().browser().newPage(), demo, example);
+    await expect.poll(() => viewer.shownSession()).toContain(EXAMPLES[example]);
+    await app.ask("Any order news?");
+    if (example === "react-native") await app.page.getByRole("tab", { name: "Chat" }).click();
+    await app.ask(`The weather at https://ann:${SECRET}@example.org/`);
+    await expect.poll(() => viewer.row("RUN_FINISHED").count()).toBe(2);
+    await viewer.row("RUN_FINISHED").last().click();
+    const before = saved.length;
+    await viewer.button("Save as test").click();
+    await expect.poll(() => saved.length).toBe(before + 2);
+    await page.getByRole("alert").getByText("Secrets were masked").waitFor();
+    await app.page.close();
+    await expect.poll(() => viewer.status()).toBe("Ended");
+    await page.reload();
+  }
+  expect((await Promise.all(saved)).join("")).not.toContain(SECRET);
+
+  const passed = { status: 0, output: expect.stringContaining("2 passed") };
+  expect(await runTests(ENGINE)).toEqual(passed);
+  const broken = await runTests(ENGINE.replace("message.content + payload.delta", "payload.delta"));
+  expect(broken).toEqual({ status: 1, output: expect.stringContaining("1 failed | 1 passed") });
+});
