@@ -1,0 +1,55 @@
+import type { Event } from "../workloads/chat.ts";
+
+export interface AppState {
+  messages: string[];
+  /** The message that is streaming. It stands apart, so that a token costs the app next to nothing. */
+  draft: string;
+  state: unknown;
+}
+
+type Patch = { op: string; path: string; value?: unknown }[];
+
+function patched(parent: unknown, [key = "", ...rest]: string[], change: Patch[number]): unknown {
+  const old = parent as Record<string, unknown>;
+  const value = rest.length > 0 ? patched(old[key], rest, change) : change.value;
+  if (!Array.isArray(parent)) return { ...old, [key]: value };
+  const items = parent.slice();
+  if (rest.length === 0 && change.op === "remove") items.splice(Number(key), 1);
+  else items[key === "-" ? items.length : Number(key)] = value;
+  return items;
+}
+
+/** The app that every tool watches. It understands the workloads, and no more. */
+export function reducer(app: AppState | undefined, event: Event): AppState {
+  app ??= { messages: [], draft: "", state: {} };
+  switch (event.type) {
+    case "TEXT_MESSAGE_CONTENT":
+      return { ...app, draft: app.draft + event.delta };
+    case "TEXT_MESSAGE_END":
+      return { ...app, messages: app.messages.concat(app.draft), draft: "" };
+    case "STATE_SNAPSHOT":
+      return { ...app, state: event.snapshot };
+    case "STATE_DELTA": {
+      const apply = (state: unknown, change: Patch[number]) =>
+        patched(state, change.path.split("/").slice(1), change);
+      return { ...app, state: (event.delta as Patch).reduce(apply, app.state) };
+    }
+    default:
+      return app;
+  }
+}
+
+export function createEngine() {
+  let app: AppState | undefined;
+  const listeners = new Set<(app: AppState) => void>();
+  return {
+    consume(event: Event) {
+      app = reducer(app, event);
+      listeners.forEach((listener) => listener(app!));
+    },
+    subscribe(listener: (app: AppState) => void) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+}

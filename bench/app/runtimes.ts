@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DEFAULT_PORT } from "../../shared/protocol/messages.ts";
+import { bundle } from "../harness/bundle.ts";
+import { fromE2e, install } from "../harness/packages.ts";
+import { startWorker } from "../harness/processes.ts";
+import type { Worker } from "../harness/processes.ts";
+import type { Scope } from "../harness/scope.ts";
+import type * as appApi from "./in-node.ts";
+
+export type App = Worker<typeof appApi>;
+
+/** Starts the app's process. `host` and `port` are how it reaches the given loopback port. */
+export type Runtime = (
+  scope: Scope,
+  port: number,
+) => Promise<{ app: App; host: string; port: number }>;
+
+export const inNode: Runtime = async (scope, port) => ({
+  app: await startWorker<typeof appApi>(scope, "app/in-node.ts"),
+  host: "127.0.0.1",
+  port,
+});
+
+let hermesScript: Promise<string> | undefined;
+
+/** Compiled with React Native's Babel preset, as Metro would. */
+async function compileForHermes(): Promise<string> {
+  install("e2e/react-native");
+  const { requireHost } = await fromE2e("react-native/support/project.ts");
+  const source = await bundle(join(import.meta.dirname, "in-hermes.ts"), "browser");
+  const preset = [requireHost("@react-native/babel-preset"), { enableBabelRuntime: false }];
+  const options = { filename: "app.js", configFile: false, babelrc: false, compact: true };
+  return requireHost("@babel/core").transformSync(source, { ...options, presets: [preset] }).code;
+}
+
+export const inHermes: Runtime = async (scope, port) => {
+  const script = await (hermesScript ??= compileForHermes());
+  const { Hermes } = await fromE2e("react-native/support/hermes.ts");
+  const { relaySockets } = await fromE2e("react-native/support/network.ts");
+  const vm = new Hermes({});
+  scope.defer(() => vm.stop());
+  // The relay knows the app's server by the hub's usual address, and sends everything to `port`.
+  relaySockets(vm, { machine: "localhost", hubUrl: `ws://127.0.0.1:${port}` });
+  await vm.evaluate(`${script}\n;globalThis.api = api; 0`);
+  const nanoseconds = () => parseInt(readFileSync(`/proc/${vm.child.pid}/schedstat`, "utf8"));
+  const app: App = {
+    call: (name, ...args) => vm.evaluate(`api.${name}(${JSON.stringify(args).slice(1, -1)})`),
+    cost: async () => ({ ms: nanoseconds() / 1e6 }),
+  };
+  return { app, host: "localhost", port: DEFAULT_PORT };
+};

@@ -1,0 +1,26 @@
+import { createReadStream } from "node:fs";
+import { workloadFile } from "../workloads/files.ts";
+import type { Scope } from "./scope.ts";
+
+/** Calls `onLine` with the start of each line of a session file, its header included. */
+export async function readLines(path: string, onLine: (start: string) => void): Promise<number> {
+  let bytes = 0;
+  let rest = "";
+  for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>) {
+    bytes += chunk.length;
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop()!.slice(0, 200);
+    lines.forEach(onLine);
+  }
+  return bytes;
+}
+
+async function describe({ workload }: Scope) {
+  const path = await workloadFile(workload);
+  let records = -1;
+  const bytes = await readLines(path, () => records++);
+  return { path, bytes, records };
+}
+
+/** The scope's workload as a session file. */
+export const inputOf = (scope: Scope) => scope.shared(describe);

@@ -1,0 +1,20 @@
+// Work on a file that has no command. Each function runs in a process of its own.
+import { openAsBlob } from "node:fs";
+import { loadSession, replay } from "agui-inspector/testing";
+import { createEngine } from "../app/reducer.ts";
+import { parseLines } from "./parse-floor.ts";
+
+export async function parseFloor(path: string): Promise<number> {
+  return parseLines((await openAsBlob(path)).stream());
+}
+
+export async function replayIntoEngine(path: string): Promise<void> {
+  const { consume, subscribe } = createEngine();
+  // An engine is given envelopes.
+  const engine = {
+    consume: ({ type, payload }: { type: string; payload: object }) =>
+      consume({ ...payload, type }),
+    subscribe,
+  };
+  if (!(await replay(await loadSession(path), engine))) throw new Error("Nothing was played.");
+}
