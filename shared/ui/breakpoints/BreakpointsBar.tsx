@@ -12,10 +12,13 @@ import { hasBreakpoints } from "./breakpoints-slice.ts";
 
 function Stopped() {
   const paused = useInspector((state) => state.paused);
-  const pausing = useInspector((state) => state.pausing);
+  const waits = useInspector(
+    (state) =>
+      state.pausing && shownEntry(state)?.sources.some((one) => one.armedAfter !== undefined),
+  );
   const log = useInspector((state) => shownEntry(state)?.session?.log);
   const { setDialog, dropHeld } = useActions();
-  if (!paused || !log) return pausing && <span className="muted">Waiting for the next event</span>;
+  if (!paused || !log) return waits && <span className="muted">Waiting for the next event</span>;
   return (
     <>
       Paused before <RecordLink seq={paused.seq}>{log.label(paused.seq).type}</RecordLink>
