@@ -36,6 +36,8 @@ export class AgentTravel extends TimeTravel {
   played: PlayedRun | undefined;
   /** Outlasts a run that failed before all of its events were sent. */
   private lastRun: PlayedRun["settled"] | undefined;
+  private batch = { sentAt: 0, size: 0 };
+  private appliedAt = 0;
   /** True while we call `runAgent` ourselves. */
   starting = false;
   /** Gives an event to the live stream, while there is one. */
@@ -134,8 +136,11 @@ export class AgentTravel extends TimeTravel {
       this.restore(agent);
     }
     const run = start ? this.startRun(start.parameters) : played;
+    // The reducer works after this has returned, so the cost is that of the batch before.
+    const cost = (this.appliedAt - this.batch.sentAt) / (this.batch.size || 1);
+    this.batch = { sentAt: (this.appliedAt = Date.now()), size: events.length };
     run?.send(events);
-    if (!end) return undefined;
+    if (!end) return { cost };
     run?.end(end);
     return this.lastRun?.then((failure) => ({ failure }));
   }
@@ -170,6 +175,7 @@ export class AgentTravel extends TimeTravel {
     this.starting = true;
     try {
       this.played = new PlayedRun(this.agent, parameters, ({ messages }) => {
+        this.appliedAt = Date.now();
         if (messages && this.shown) this.shown.messages = messages.slice();
       });
     } finally {

@@ -123,6 +123,7 @@ export class EngineTravel extends TimeTravel {
 
   protected play({ events, handlers }: Play) {
     const muted: number[] = [];
+    const began = Date.now();
     this.runsHandlers = !!handlers;
     // It no longer holds just what was fed.
     this.scratch!.consumed = Infinity;
@@ -131,7 +132,7 @@ export class EngineTravel extends TimeTravel {
       if (this.playing) this.around.supply(event);
       if (this.muted > before) muted.push(index);
     });
-    return { muted };
+    return { muted, cost: (Date.now() - began) / (events.length || 1) };
   }
 
   protected reached(): unknown {

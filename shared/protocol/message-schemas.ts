@@ -60,7 +60,8 @@ export const command = z.discriminatedUnion("name", [
   z.object({ name: z.literal("replay"), ...moment }),
   /**
    * Sends events through the app's pipeline. An agent's run opens with `start` and closes with `end`.
-   * The result is `{ muted }`, the indexes of events whose handlers were muted, or `{ failure }`.
+   * The result may hold `muted`, the indexes of events whose handlers were muted; `cost`, the
+   * milliseconds that an event takes the app; and after `end`, the run's `failure`.
    */
   z.object({
     name: z.literal("play"),

@@ -11,18 +11,27 @@ export type Dialect = "official" | "envelope";
 export const dialectTakenBy = (source: string): Dialect =>
   sourceKind(source) === "engine" ? "envelope" : "official";
 
+/** Finding a stream's first event may mean reading far into a session. */
+const settled = new WeakMap<Session, Map<string, Dialect>>();
+
 /** The dialect that a source was recorded in. A stream's first protocol event tells. */
-export function dialectOf({ log }: Session, source: string): Dialect {
+export function dialectOf(session: Session, source: string): Dialect {
   if (sourceKind(source) !== "stream") return dialectTakenBy(source);
-  let sawEnvelope = false;
+  const { log } = session;
+  const known = settled.get(session) ?? new Map<string, Dialect>();
+  settled.set(session, known);
+  let dialect: Dialect = "official";
   for (const seq of log.seqs()) {
+    if (known.has(source)) break;
     const label = log.label(seq);
     if (label.source !== source || label.kind !== "event") continue;
-    const known = eventTypes.has(label.type);
-    if (known || !sawEnvelope) sawEnvelope = isEnvelope(log.record(seq).data as Json);
-    if (known) break;
+    const tells = eventTypes.has(label.type);
+    if (tells || dialect === "official") {
+      dialect = isEnvelope(log.record(seq).data as Json) ? "envelope" : "official";
+    }
+    if (tells) known.set(source, dialect);
   }
-  return sawEnvelope ? "envelope" : "official";
+  return known.get(source) ?? dialect;
 }
 
 /** A snapshot that an export put in place of omitted records. Nobody sent it. */

@@ -3,7 +3,7 @@ const NAP_MS = 250;
 /** Events that are closer together than this travel together. */
 const TICK_MS = 8;
 /** How long one batch may keep the app busy. */
-const BUSY_MS = 16;
+const BUSY_MS = 20;
 const MAX_BATCH = 4096;
 
 /** A replay's clock: when the next event is due, and how many the app can take in one go. */
@@ -16,7 +16,6 @@ export class Pace {
   batchSize = 8;
   /** When the previous event was due. Lateness is made up for, so the whole keeps its length. */
   private previous = performance.now();
-  private quickestTrip = Infinity;
   private interrupt = () => {};
 
   constructor(
@@ -57,14 +56,10 @@ export class Pace {
     this.signal.throwIfAborted();
   }
 
-  /** The quickest round trip so far is taken to be the link's; the rest of one is the app's. */
-  noteTrip(events: number, ms: number): void {
-    this.quickestTrip = Math.min(this.quickestTrip, ms);
-    const busy = ms - this.quickestTrip;
-    if (busy > 2 * BUSY_MS) this.batchSize = Math.ceil(this.batchSize / 2);
-    else if (busy < BUSY_MS && events >= this.batchSize) {
-      this.batchSize = Math.min(Math.ceil(this.batchSize * 1.5), MAX_BATCH);
-    }
+  /** A batch grows only by steps, since a small one is too quick for the app's clock. */
+  noteCost(events: number, msPerEvent: number): void {
+    const ceiling = Math.min(Math.max(this.batchSize, 2 * events), MAX_BATCH);
+    this.batchSize = Math.min(Math.ceil(BUSY_MS / msPerEvent), ceiling);
   }
 
   private timeLeft(delay: number): number {

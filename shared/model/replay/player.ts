@@ -131,9 +131,8 @@ export class Player {
       for (const event of this.conversion.at(seq)) origins[events.push(event) - 1] = seq;
     } while (takesMore());
 
-    const sentAt = performance.now();
-    const { muted } = await this.sendPlay(run, steps[index - 1]!, { events });
-    pace.noteTrip(index - from, performance.now() - sentAt);
+    const { muted, cost } = await this.sendPlay(run, steps[index - 1]!, { events });
+    if (typeof cost === "number" && cost >= 0) pace.noteCost(index - from, cost);
     if (Array.isArray(muted)) for (const at of muted) this.muted.add(origins[at as number]!);
     return index;
   }

@@ -58,7 +58,7 @@ function Conditions() {
           className="field"
           aria-label="Add a breakpoint"
           title="Any filter, such as type:STATE_DELTA or tool:weather. Enter adds it."
-          placeholder="Pause on a filter, e.g. type:TOOL"
+          placeholder="Pause on filter: type:TOOL"
           spellCheck={false}
           value={text}
           onChange={(event) => setText(event.target.value)}

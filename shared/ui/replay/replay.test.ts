@@ -1,5 +1,7 @@
+import { ProxiedCopilotRuntimeAgent } from "@copilotkit/core";
 import { map } from "rxjs";
 import { expect, test, vi } from "vitest";
+import { startBackend } from "../../../bridge/test-support/backend.ts";
 import { event, run } from "../../../bridge/test-support/engines.ts";
 import * as is from "../../../test-support/events.ts";
 import { maskedCopy } from "../../formats/mask/mask-session.ts";
@@ -125,6 +127,26 @@ test("an agent replays through its middlewares, and the verdict shows what a fix
   viewer.state.backToLive();
   await settle();
   expect([screen.text, agent.requests]).toEqual(["hi|Hello|more|Sure", 2]);
+});
+
+test("CopilotKit's agent replays without a word to its runtime", async () => {
+  const backend = await startBackend();
+  const { agent, viewer, settle, replayed } = await rig((inspector) => {
+    const proxied = new ProxiedCopilotRuntimeAgent({ runtimeUrl: backend.url, agentId: "shop" });
+    inspector.agent(proxied).subscribe({ onMessagesChanged() {} });
+    return { agent: proxied };
+  });
+  await viewer.store.openFile(fileOf("bug.jsonl", is.run(is.text("a", "Hel", "lo"))));
+  for (let step = 0; step < 3; step++) viewer.state.stepReplay();
+  await settle();
+  void viewer.state.startReplay();
+  expect(await replayed()).toMatchObject({
+    reached: { messages: [{ content: "Hello" }] },
+    changes: [],
+  });
+  viewer.state.backToLive();
+  await settle();
+  expect([agent.messages, agent.isRunning, backend.requests]).toEqual([[], false, []]);
 });
 
 test("a subscriber that runs the agent again makes no request during a replay", async () => {
