@@ -67,6 +67,17 @@ export function createProgram(): Command {
     .option("--json", "one change a line")
     .action(lazy(() => import("./commands/blame.ts")));
 
+  fileCommand("runs", "list a recording's runs, with their times and sizes")
+    .option("--json", "one run a line")
+    .action(lazy(() => import("./commands/runs.ts")));
+
+  command("diff", "say where two sessions or runs part ways; exits with 1 if they do")
+    .argument("<a>", `${FILE}; add @RUN for one run, by its number, its id or last`)
+    .argument("<b>", "the same, such as bug.sse@2")
+    .option("--all", "every difference, not only the first ones")
+    .option("--json", "all of it as one line of JSON")
+    .action(lazy(() => import("./commands/diff.ts")));
+
   command("check", "list recordings' problems; exits with 1 on any error, 2 if unreadable")
     .argument("<files...>", `each ${FILE}`)
     .option("--json", "one line a file")
@@ -88,6 +99,10 @@ export function createProgram(): Command {
     .addOption(new Option("--dialect <dialect>", "(default: as recorded)").choices(DIALECTS))
     .option("--source <id>", "only the runs of this engine, agent or stream")
     .action(lazy(() => import("./commands/mock.ts")));
+
+  command("mcp", "let a coding agent read sessions, masked, over MCP on standard input and output")
+    .option("--allow <folders...>", "also read recordings here, besides the current folder")
+    .action(lazy(() => import("./commands/mcp.ts")));
 
   const sessions = program.command("sessions").description("list or delete stored sessions");
   sessions

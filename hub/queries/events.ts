@@ -17,11 +17,15 @@ export type FoundRecord = SessionRecord & {
   excerpt?(summary: string): Excerpt | undefined;
 };
 
+export function checkFilter(filter: string): void {
+  const { errors } = compileFilter(filter, new Session());
+  if (errors.length > 0) throw new HubError(`The filter is not valid. ${errors.join(" ")}`);
+}
+
 /** The records that match a filter, in pieces. With no filter, none of them are kept in memory. */
 export async function* findRecords(input: Input, filter = ""): AsyncGenerator<FoundRecord[]> {
   if (!filter.trim()) return yield* pullRecords(input.name, input.chunks());
-  const { errors } = compileFilter(filter, new Session());
-  if (errors.length > 0) throw new HubError(`The filter is not valid. ${errors.join(" ")}`);
+  checkFilter(filter);
 
   // A term such as is:problem can depend on later records.
   const session = await loadInput(input);

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { compare } from "../../../shared/model/compare/compare.ts";
+import type { Comparison } from "../../../shared/model/compare/compare.ts";
+import type { Session } from "../../../shared/model/session.ts";
+import { differenceFacts, diffReport, findSide } from "../../queries/diff.ts";
+import { loadInput } from "../../queries/load.ts";
+import { FOUND_FAULT } from "../failure.ts";
+import type { FolderFlags } from "../flags.ts";
+import { Progress } from "../progress.ts";
+import { readFile } from "../read-file.ts";
+import { print, printLines } from "../terminal.ts";
+
+interface DiffFlags extends FolderFlags {
+  all?: boolean;
+  json?: boolean;
+}
+
+const USUAL_LINES = 60;
+const USUAL_CHANGES = 8;
+
+export async function run(a: string, b: string, flags: DiffFlags): Promise<void> {
+  // Two runs of one file need it only once, and a pipe can give it only once.
+  const loaded = new Map<string, Session>();
+  async function sideOf(name: string) {
+    const [, file = name, wanted] = (!existsSync(name) && /^(.+)@([^@/\\]+)$/s.exec(name)) || [];
+    loaded.set(file, loaded.get(file) ?? (await readFile(file, flags, loadInput)));
+    return findSide(loaded.get(file)!, wanted);
+  }
+
+  const sides = [await sideOf(a), await sideOf(b)] as const;
+  const comparison = await Progress.during(() => compare(...sides));
+  process.exitCode = comparison.alike ? 0 : FOUND_FAULT;
+  if (flags.json) return print(jsonLine(comparison));
+  await printLines(flags.all ? diffReport(comparison) : usualReport(comparison));
+}
+
+function* usualReport(comparison: Comparison): Generator<string> {
+  let count = 0;
+  for (const line of diffReport(comparison, USUAL_CHANGES)) {
+    if (++count > USUAL_LINES && !line.startsWith(" ")) return yield "… --all prints the rest.";
+    yield line;
+  }
+}
+
+function jsonLine({ alike, rows, differences, requests, finalChanges }: Comparison): string {
+  const [a = null, b = null] = requests.seqs ?? [];
+  return JSON.stringify({
+    alike,
+    differences: differences.map((at) => differenceFacts(rows[at]!)),
+    requests: requests.compared ? { a, b, changes: requests.changes } : null,
+    final: finalChanges,
+  });
+}

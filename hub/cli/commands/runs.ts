@@ -1,0 +1,41 @@
+import { formatDuration } from "../../../shared/ui/controls/format.ts";
+import { loadInput } from "../../queries/load.ts";
+import { findRuns, runFacts } from "../../queries/runs.ts";
+import type { FolderFlags } from "../flags.ts";
+import { readFile } from "../read-file.ts";
+import { printLines, tell } from "../terminal.ts";
+import { formatBytes, table } from "../wording.ts";
+
+const ID_CHARS = 36;
+const HEADINGS =
+  "RUN,ID,RECORDS,OUTCOME,DURATION,FIRST TOKEN,TOKENS,TOKENS/S,SIZE,USAGE,PROBLEMS,LONGEST GAP";
+
+export async function run(file: string, flags: FolderFlags & { json?: boolean }): Promise<void> {
+  const runs = await readFile(file, flags, async (input) => {
+    const session = await loadInput(input);
+    return (await findRuns(session)).map((each) => runFacts(session, each));
+  });
+  if (runs.length === 0) return tell("This recording holds no runs.");
+  if (flags.json) return printLines(runs.map((each) => JSON.stringify(each)));
+  await printLines(table([HEADINGS.split(","), ...runs.map(row)]));
+}
+
+const time = (ms: number | null) => (ms === null ? "unknown" : formatDuration(ms));
+
+function row(facts: ReturnType<typeof runFacts>): string[] {
+  const { firstToken, longestGap: gap } = facts;
+  return [
+    facts.run,
+    facts.id.slice(0, ID_CHARS) || "-",
+    `${facts.startSeq}-${facts.endSeq}`,
+    facts.outcome,
+    time(facts.ms),
+    firstToken ? time(firstToken.ms) : "-",
+    facts.tokens,
+    facts.tokensPerSecond ?? (facts.tokens > 1 ? "unknown" : "-"),
+    formatBytes(facts.bytes),
+    facts.usage?.total ?? "-",
+    facts.problems,
+    gap ? `${time(gap.ms)} after ${gap.afterType} #${gap.afterSeq}` : "unknown",
+  ].map(String);
+}

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import type { Problem } from "../../shared/model/problems/problem.ts";
+import { plural } from "../../shared/ui/controls/format.ts";
+import { findRun, findRuns, runFacts } from "../queries/runs.ts";
+import { page, paging } from "./paging.ts";
+import { sessionName, tool } from "./tool.ts";
+
+const SLOWEST_TOOLS = 5;
+
+export const sessions = tool(
+  "sessions",
+  "Lists the sessions that the hub has recorded from the user's apps, the most recently written " +
+    "first. A session is one load of an app. Skip this to look at the newest: every tool " +
+    "defaults to it. A live session grows between calls.",
+  paging,
+  async (input, { recordings }) => {
+    const all = await recordings.list();
+    if (all.length === 0) return ["No sessions are stored. Other tools also take a file's path."];
+    return [
+      plural(all.length, "session"),
+      ...(await page(all, input, (each) => JSON.stringify(each))),
+    ];
+  },
+);
+
+export const runs = tool(
+  "runs",
+  "Lists a session's runs (one request and its response): outcome, records, and for slowness the " +
+    "duration, time to first token, longest gap with the record it followed, and the slowest " +
+    "tools. Times are in ms, and null if the recording has none. `tokens` counts streamed " +
+    "pieces; `usage` is the model's own count. Next, pass a run's records to `events` as " +
+    "seq:START..END, or a good and a bad run to `diff`.",
+  {
+    session: sessionName,
+    order: z.enum(["oldest", "newest", "slowest"]).default("oldest").describe("Which come first"),
+    ...paging,
+  },
+  async (input, { recordings, signal }) => {
+    const session = await recordings.open(input.session);
+    const all = [...(await findRuns(session, signal))];
+    if (input.order === "newest") all.reverse();
+    if (input.order === "slowest") all.sort((a, b) => (b.duration ?? -1) - (a.duration ?? -1));
+    const lines = await page(all, input, (run) => {
+      const { tools, partial, ...facts } = runFacts(session, run);
+      const slowestTools = tools
+        .sort((a, b) => (b.ms ?? -1) - (a.ms ?? -1))
+        .slice(0, SLOWEST_TOOLS);
+      const ofTools = tools.length > 0 && { toolCalls: tools.length, slowestTools };
+      return JSON.stringify({ ...facts, ...ofTools, ...(partial && { partial }) });
+    });
+    return [`${plural(all.length, "run")} in ${plural(session.lastSeq, "record")}`, ...lines];
+  },
+);
+
+export const problems = tool(
+  "problems",
+  "Start here when a chat showed the wrong thing. Lists where a session breaks the AG-UI protocol " +
+    "or would surprise its user, with the record at fault, the effect and the fix. After a fatal " +
+    "problem the official client drops the rest of the stream, so mend the first one first. " +
+    "`record` shows the event itself.",
+  {
+    session: sessionName,
+    severity: z.enum(["error", "warning", "info"]).optional().describe("Only of this severity"),
+    run: z.coerce.string().optional().describe("Only in this run: its number, its id, or last"),
+    ...paging,
+  },
+  async (input, { recordings }) => {
+    const session = await recordings.open(input.session);
+    const run = input.run === undefined ? undefined : findRun(session, input.run);
+    const all = session.problems
+      .filter(({ severity }) => severity === (input.severity ?? severity))
+      .filter(({ seq }) => !run || (seq !== null && session.spans.runOf(seq) === run))
+      .sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0));
+    const live = await recordings.isLive(input.session);
+    const caveat = live ? ". The app is still connected, so a run may only seem cut off." : "";
+    return [plural(all.length, "problem") + caveat, ...(await page(all, input, problemLines()))];
+  },
+);
+
+/** A rule's effect and fix are given once a page. */
+function problemLines(): (problem: Problem) => string {
+  const explained = new Set<string>();
+  return ({ seq, severity, fatal, rule, message, related, effect, fix }) => {
+    const advice = !explained.has(rule) && { effect, fix };
+    explained.add(rule);
+    return JSON.stringify({ seq, severity, fatal, rule, message, related, ...advice });
+  };
+}

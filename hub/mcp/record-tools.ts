@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { FILTER_FIELDS } from "../../shared/model/filter/fields.ts";
+import type { Session } from "../../shared/model/session.ts";
+import { Slices } from "../../shared/model/slices.ts";
+import { quote } from "../../shared/model/timeline/preview.ts";
+import { summarize } from "../../shared/model/timeline/summarize.ts";
+import { Timeline } from "../../shared/model/timeline/timeline.ts";
+import type { Row } from "../../shared/model/timeline/timeline.ts";
+import type { Json } from "../../shared/protocol/json.ts";
+import { plural } from "../../shared/ui/controls/format.ts";
+import { HubError } from "../hub-error.ts";
+import { checkFilter } from "../queries/events.ts";
+import { offset, page, paging } from "./paging.ts";
+import { sessionName, tool } from "./tool.ts";
+import { valueAt } from "./value-at.ts";
+
+const FIELDS = Object.values(FILTER_FIELDS).map((each) => `${each.example} (${each.description})`);
+const NOTABLE_GAP_MS = 100;
+
+export const events = tool(
+  "events",
+  "Lists the records that match a filter, a short line each: #seq, source, type and summary. The " +
+    "tokens of one message or tool call share a line. To find where the agent said something, " +
+    'search for the "phrase in quotes": it matches across tokens. Then call `record` for one ' +
+    "whole event, or `state` for what the client held there.",
+  {
+    session: sessionName,
+    filter: z
+      .string()
+      .default("")
+      .describe(
+        `Terms that must all hold: word, "a phrase", /regex/, -negated, ${FIELDS.join(", ")}`,
+      ),
+    ...paging,
+  },
+  async (input, { recordings, signal }) => {
+    checkFilter(input.filter);
+    const session = await recordings.open(input.session);
+    const timeline = new Timeline(session, { filter: input.filter });
+    const slices = new Slices(signal);
+    while (!timeline.scan(slices)) await slices.pause();
+    const places = Array.from({ length: timeline.rowCount }).keys();
+    const lines = await page(places, input, (at) => rowLine(session, timeline.row(at)));
+    return [`${timeline.matchCount} of ${plural(session.log.count, "record")} match`, ...lines];
+  },
+);
+
+function rowLine(session: Session, row: Row): string {
+  const { log } = session;
+  const { source, type } = log.label(row.seq);
+  const delay = log.delay(row.seq) ?? 0;
+  const label = `${delay >= NOTABLE_GAP_MS ? `(+${Math.round(delay)} ms) ` : ""}${source} ${type}`;
+  const seqs = row.type === "tokens" ? row.seqs : [row.seq];
+  const rules = new Set(seqs.flatMap((seq) => session.problemsAt(seq).map(({ rule }) => rule)));
+  const flag = rules.size > 0 ? ` [problem: ${[...rules].join(", ")}]` : "";
+  if (row.type === "record") return `#${row.seq} ${label} ${summarize(log.record(row.seq))}${flag}`;
+  const tokens = row.span.tokens!;
+  const start = tokens.offsetOf(tokens.seqs.indexOf(row.seq));
+  const text = (start > 0 ? "…" : "") + quote(tokens.text.slice(start));
+  return `#${row.seq}..${seqs.at(-1)} ${label} ×${seqs.length} ${text}${flag}`;
+}
+
+export const record = tool(
+  "record",
+  "Shows one record's data exactly as it arrived, valid or not: an event, or a request with its " +
+    "messages, state and tools. A large one comes as an outline; go deeper with `pointer`.",
+  {
+    session: sessionName,
+    seq: z.int().min(1).describe("The record's number"),
+    pointer: z.string().default("").describe("A JSON Pointer into its data, such as /delta/0"),
+    offset,
+  },
+  async (input, { recordings }) => {
+    const { log, lastSeq } = await recordings.open(input.session);
+    if (input.seq > lastSeq) throw new HubError(`The last record is ${lastSeq}.`);
+    const { seq, source, kind, data } = log.record(input.seq);
+    const value = await valueAt(data as Json, input.pointer, input.offset);
+    return [`#${seq} ${source} ${kind}`, ...value];
+  },
+);

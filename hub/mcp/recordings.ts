@@ -1,0 +1,96 @@
+import { statSync } from "node:fs";
+import { maskedCopy, maskSession } from "../../shared/formats/mask/mask-session.ts";
+import { UnreadableFileError } from "../../shared/formats/unreadable-file.ts";
+import { Session } from "../../shared/model/session.ts";
+import { HubError } from "../hub-error.ts";
+import { findInput, storedInput } from "../queries/input.ts";
+import type { Input } from "../queries/input.ts";
+import { loadInput } from "../queries/load.ts";
+import { listSessions, liveSessionIds } from "../queries/sessions.ts";
+import type { SessionFolder } from "../store/session-folder.ts";
+import { userDataFolder } from "../user-data.ts";
+import { readableFile } from "./readable-files.ts";
+
+/** Enough for both sides of a diff and one more. */
+const KEPT_SESSIONS = 3;
+
+/** What an agent may read. It gives out only masked sessions, so no query can see a secret. */
+export class Recordings {
+  private readonly kept = new Map<string, { version: string; session: Promise<Session> }>();
+  /** The real id of each session whose own holds a secret. */
+  private readonly realIds = new Map<string, string>();
+
+  constructor(
+    private readonly folder: SessionFolder,
+    private readonly readable: string[],
+  ) {}
+
+  /** The stored sessions, the most recently written first. */
+  async list() {
+    const [sessions, live] = await Promise.all([listSessions(this.folder), this.liveIds()]);
+    const listed = [];
+    for (const { id, header: own, lastSeq, bytes, modifiedAt } of sessions) {
+      const named = { id, app: own?.app ?? "", platform: own?.platform, startedAt: 0 };
+      const { header } = await maskSession(new Session(named), "secrets");
+      if (header.id !== id) this.realIds.set(header.id, id);
+      listed.push({
+        id: header.id,
+        app: header.app,
+        platform: header.platform,
+        lastWritten: new Date(modifiedAt).toISOString(),
+        records: lastSeq ?? "unreadable",
+        bytes,
+        live: live.has(id),
+      });
+    }
+    return listed;
+  }
+
+  async isLive(name: string): Promise<boolean> {
+    const stored = this.folder.fileAt(this.find(name).name);
+    return stored !== undefined && (await this.liveIds()).has(stored.id);
+  }
+
+  /** A file that has changed is masked anew, since a new record can reveal an earlier secret. */
+  open(name: string): Promise<Session> {
+    const input = this.find(name);
+    const version = `${input.bytes} ${statSync(input.name).mtimeMs}`;
+    const known = this.kept.get(input.name);
+    const entry = known?.version === version ? known : { version, session: loadMasked(input) };
+    this.kept.delete(input.name);
+    this.kept.set(input.name, entry);
+    if (this.kept.size > KEPT_SESSIONS) this.kept.delete(this.kept.keys().next().value!);
+    entry.session.catch(() => this.kept.delete(input.name));
+    return entry.session;
+  }
+
+  private liveIds(): Promise<Set<string>> {
+    return liveSessionIds(this.folder, userDataFolder()).catch(() => new Set());
+  }
+
+  private find(name: string): Input {
+    const path = readableFile(name, this.readable);
+    if (path) return findInput(path, this.folder);
+    const stored = this.folder.fileAt(name) ?? this.folder.find(this.realIds.get(name) ?? name);
+    if (stored) return storedInput(this.folder, stored);
+    if (name === "latest") throw new HubError("There are no stored sessions yet. Name a file.");
+    // One answer for a missing file and a forbidden one, so that it tells nothing of the disk.
+    throw new HubError(
+      "That is neither a stored session's id nor a file that this server may read. " +
+        `It reads files under: ${this.readable.join(", ") || "no folder"}. ` +
+        "The user can add a folder with --allow.",
+    );
+  }
+}
+
+async function loadMasked(input: Input): Promise<Session> {
+  try {
+    return await maskedCopy(await loadInput(input), "secrets");
+  } catch (error) {
+    if (!(error instanceof UnreadableFileError)) throw error;
+    // The reader's own message may quote the file.
+    throw new HubError(
+      "That file is no recording that can be read. `agui-inspector check` says why.",
+    );
+  }
+}

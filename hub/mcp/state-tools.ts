@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { describeChange } from "../../shared/model/blame/describe-change.ts";
+import { compare } from "../../shared/model/compare/compare.ts";
+import type { Json } from "../../shared/protocol/json.ts";
+import { HubError } from "../hub-error.ts";
+import { findChanges } from "../queries/blame.ts";
+import { diffReport, findSide } from "../queries/diff.ts";
+import { findState } from "../queries/state.ts";
+import type { StateAnswer } from "../queries/state.ts";
+import { offset, page, paging } from "./paging.ts";
+import { sessionName, tool } from "./tool.ts";
+import { valueAt } from "./value-at.ts";
+
+const NAMED_SOURCES = 10;
+const CHANGES_A_STEP = 10;
+
+const whichState = {
+  source: z.string().optional().describe("An engine, agent or stream; by default the last active"),
+  app: z.boolean().default(false).describe("What the app itself held, not the state from events"),
+};
+
+function sourceLine({ source = "no source", otherSources: others }: StateAnswer): string {
+  const names = others.slice(0, NAMED_SOURCES).join(", ") + (others[NAMED_SOURCES] ? ", …" : "");
+  return others.length > 0 ? `${source} (other sources: ${names})` : source;
+}
+
+export const state = tool(
+  "state",
+  "Shows { messages, state, status } as the official client would hold them after a record. Ask " +
+    "for just the part you need with `pointer`; a large value comes as an outline. If the state " +
+    "from events is right and that with `app` is wrong, the bug is in the client; if both are " +
+    "wrong, it is in the backend.",
+  {
+    session: sessionName,
+    at: z.int().min(0).optional().describe("After this record; by default the last"),
+    pointer: z.string().default("").describe("A JSON Pointer, such as /state/cart or /messages/3"),
+    ...whichState,
+    offset,
+  },
+  async (input, { recordings }) => {
+    const answer = findState(await recordings.open(input.session), input);
+    const { messages, status, app, partial, stoppedAt } = answer;
+    if (input.app && app === undefined) {
+      throw new HubError("The app's own state was not recorded by then. Leave out `app`.");
+    }
+    const whole = input.app ? app! : { messages: messages as Json[], state: answer.state, status };
+    const lines = [`After record ${answer.at}, in ${sourceLine(answer)}`];
+    if (!input.app && partial) lines.push("Records are missing, so this may be incomplete.");
+    if (!input.app && stoppedAt) lines.push(`The official client stops at record ${stoppedAt}.`);
+    return [...lines, ...(await valueAt(whole, input.pointer, input.offset))];
+  },
+);
+
+export const blame = tool(
+  "blame",
+  "Answers: what changed this value? Lists, oldest first, every record that changed it, whether " +
+    "by a patch, a replaced parent, a snapshot or a request, with the old and the new value. Use " +
+    "it once `state` has shown you a wrong value.",
+  {
+    session: sessionName,
+    pointer: z.string().describe("Such as /state/cart/total or /messages/1/content"),
+    ...whichState,
+    ...paging,
+  },
+  async (input, { recordings, signal }) => {
+    const session = await recordings.open(input.session);
+    const { blame: found, last, changes } = findChanges(session, input, signal);
+    const lines = await page(changes, input, (change) => {
+      const { seq, cause, afterGap } = change;
+      const doubt = afterGap ? " (or one of the missing records before it)" : "";
+      const what = describeChange(found.valuesOf(change));
+      return `#${seq} ${session.log.label(seq).type} (${cause}) ${what}${doubt}`;
+    });
+    return [`In ${sourceLine(last)}`, ...(lines.length > 0 ? lines : ["No record changed it."])];
+  },
+);
+
+const runName = z.coerce.string().optional();
+
+export const diff = tool(
+  "diff",
+  "Answers: what differs between the good run (A) and the bad one (B)? Lines up two runs or two " +
+    "whole sessions by meaning, so ids, times, token boundaries and dialect do not count. Gives " +
+    "the first real difference with its records, then how the requests and final states differ. " +
+    "Also use it to confirm that a fix changed only what it should.",
+  {
+    session: sessionName,
+    run: runName.describe("A's run: its number, its id, or last. Without it, the whole session"),
+    otherSession: z.string().optional().describe("B's session; by default the same as A's"),
+    otherRun: runName.describe("B's run"),
+    ...paging,
+  },
+  async (input, { recordings, signal }) => {
+    if (input.otherSession === undefined && (!input.run || !input.otherRun)) {
+      throw new HubError("Name two runs with `run` and `otherRun`, or name `otherSession`.");
+    }
+    const a = findSide(await recordings.open(input.session), input.run);
+    const b = findSide(await recordings.open(input.otherSession ?? input.session), input.otherRun);
+    return page(diffReport(await compare(a, b, signal), CHANGES_A_STEP), input, (line) => line);
+  },
+);

@@ -1,0 +1,48 @@
+import type { McpServer } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import { errorCode, HubError } from "../hub-error.ts";
+import type { Recordings } from "./recordings.ts";
+
+export interface Asking {
+  recordings: Recordings;
+  signal: AbortSignal;
+}
+
+export type Tool = (server: McpServer, recordings: Recordings) => void;
+
+export const sessionName = z
+  .string()
+  .default("latest")
+  .describe("A stored session's id, latest, or the path of a recording (.jsonl, .sse, .har, .gz)");
+
+export function tool<Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+  answer: (input: z.output<z.ZodObject<Shape>>, asking: Asking) => Promise<string[]>,
+): Tool {
+  const inputSchema: z.ZodObject = z.strictObject(shape);
+  const annotations = { readOnlyHint: true, openWorldHint: false };
+  const reply = (text: string) => ({ content: [{ type: "text" as const, text }] });
+  return (server, recordings) =>
+    void server.registerTool(
+      name,
+      { description, inputSchema, annotations },
+      async (input, context) => {
+        try {
+          const asking = { recordings, signal: context.mcpReq.signal };
+          const lines = await answer(input as z.output<z.ZodObject<Shape>>, asking);
+          return reply(lines.join("\n"));
+        } catch (error) {
+          return { ...reply(safeMessage(error)), isError: true };
+        }
+      },
+    );
+}
+
+/** Our own errors are made of the question and of masked data. Any other could quote a file. */
+function safeMessage(error: unknown): string {
+  if (error instanceof HubError) return error.message;
+  const cause = errorCode(error) ?? (error as Error).name;
+  return `That failed (${cause}). The agui-inspector command of the same name says more.`;
+}

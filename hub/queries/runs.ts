@@ -1,0 +1,60 @@
+import type { RunFigures } from "../../shared/model/runs/run-figures.ts";
+import { RunTable } from "../../shared/model/runs/run-table.ts";
+import type { Session } from "../../shared/model/session.ts";
+import { Slices } from "../../shared/model/slices.ts";
+import { shorten } from "../../shared/model/timeline/preview.ts";
+import type { Span } from "../../shared/model/timeline/span.ts";
+import { HubError } from "../hub-error.ts";
+
+export async function findRuns(session: Session, signal?: AbortSignal): Promise<RunFigures[]> {
+  const table = RunTable.of(session);
+  const slices = new Slices(signal);
+  while (!table.scan(slices)) await slices.pause();
+  return table.runs;
+}
+
+/** By its number from 1, its id, or `last`. A number comes first, since ids may repeat. */
+export function findRun(session: Session, wanted: string): Span {
+  const { runs } = session.spans;
+  const numbered = /^\d+$/.test(wanted) ? runs[Number(wanted) - 1] : undefined;
+  if (numbered) return numbered;
+  const numbers = runs.flatMap(({ id }, at) => (id === wanted ? at + 1 : []));
+  if (numbers.length > 1) {
+    const some = numbers.slice(0, 10).join(", ") + (numbers.length > 10 ? ", …" : "");
+    throw new HubError(`Several runs have the id ${wanted}. Name one by its number: ${some}.`);
+  }
+  const run = runs[numbers[0]! - 1] ?? (wanted === "last" ? runs.at(-1) : undefined);
+  if (run) return run;
+  const choices = `Name one by its id, by a number from 1 to ${runs.length}, or as last.`;
+  throw new HubError(`There is no run ${wanted}. ${runs.length ? choices : "There are no runs."}`);
+}
+
+const rounded = (value: number | undefined) =>
+  value === undefined ? null : Math.round(value * 10) / 10;
+
+/** A run's figures as plain data. What is unknown is null. */
+export function runFacts({ log }: Session, run: RunFigures) {
+  const { span, firstToken, longestGap: gap, usage } = run;
+  return {
+    run: run.number,
+    id: shorten(span.id),
+    source: span.source,
+    outcome: span.outcome,
+    startSeq: span.startSeq,
+    endSeq: run.lastSeq,
+    ms: rounded(run.duration),
+    firstToken: firstToken ? { seq: firstToken.seq, ms: rounded(firstToken.ms) } : null,
+    tokens: run.tokens,
+    tokensPerSecond: rounded(run.tokensPerSecond),
+    longestGap: gap
+      ? { ms: rounded(gap.ms), afterSeq: gap.after, afterType: log.label(gap.after).type }
+      : null,
+    tools: run.tools.map(({ call, resultSeq = null, ms }) => {
+      return { name: shorten(call.name), seq: call.startSeq, resultSeq, ms: rounded(ms) };
+    }),
+    bytes: run.bytes,
+    usage: usage ?? null,
+    problems: run.problems.length,
+    partial: run.partial,
+  };
+}

@@ -1,0 +1,116 @@
+import type { Json } from "../../protocol/json.ts";
+import { diffJson } from "../diff/diff-json.ts";
+import type { Change } from "../diff/diff-json.ts";
+import { Slices } from "../slices.ts";
+import type { Span } from "../timeline/span.ts";
+import { align } from "./align.ts";
+import { Meaning } from "./meaning.ts";
+import { readSteps } from "./read-steps.ts";
+import { requestMeaning, requestOf } from "./requests.ts";
+import type { Side, Step } from "./step.ts";
+
+export interface Row {
+  a?: Step;
+  b?: Step;
+  /** `reassigned`: two results that are equal, but answer different calls. */
+  status: "same" | "changed" | "reassigned" | "only-a" | "only-b";
+}
+
+export interface RequestDiff {
+  /** Whether any two runs that line up both have their request. */
+  compared: boolean;
+  /** Whether a run has its request and its counterpart does not. */
+  oneSided: boolean;
+  /** The records of the first two requests that differ. Later ones repeat that as history. */
+  seqs?: [a: number, b: number];
+  changes: Change[];
+}
+
+export interface Comparison {
+  sides: [a: Side, b: Side];
+  rows: Row[];
+  /** The places of the rows that are not the same. */
+  differences: number[];
+  requests: RequestDiff;
+  /** From A's final `{ messages, state }` to B's. */
+  finalChanges: Change[];
+  alike: boolean;
+}
+
+interface Reading extends Side {
+  meaning: Meaning;
+  steps: Step[];
+  final: Json;
+}
+
+/** Lines up two runs or sessions by what they mean. Live ones are taken as they stand now. */
+export async function compare(a: Side, b: Side, signal?: AbortSignal): Promise<Comparison> {
+  const slices = new Slices(signal);
+  const one = await read(a, slices);
+  const other = await read(b, slices);
+  const rows = rowsOf(one.steps, other.steps);
+  const differences = rows.flatMap(({ status }, at) => (status === "same" ? [] : at));
+  const requests = await diffRequests(rows, one, other, slices);
+  const finalChanges = diffJson(one.final, other.final);
+  // A side without its request ends without the history and state that the request held.
+  const endsAlike = finalChanges.length === 0 || requests.oneSided;
+  const alike = differences.length === 0 && requests.changes.length === 0 && endsAlike;
+  return { sides: [a, b], rows, differences, requests, finalChanges, alike };
+}
+
+async function read(side: Side, slices: Slices): Promise<Reading> {
+  const { session, run } = side;
+  const through = run?.endSeq ?? session.lastSeq;
+  const meaning = new Meaning();
+  const steps = await readSteps(side, through, meaning, slices);
+  const { messages, state } = session.stateAt(through, run?.source);
+  const earlier = run ? session.stateAt(run.startSeq, run.source).messages : [];
+  const history = new Map(earlier.map((message) => [message.id, message]));
+  const written = messages.filter((message) => diffJson(history.get(message.id), message).length);
+  const final = { messages: meaning.ofMessages(written), state: meaning.of(state) };
+  return { ...side, meaning, steps, final };
+}
+
+/** All runs begin alike, so a beginning is recognised by what follows it. */
+const exactKeys = (steps: Step[]) =>
+  steps.map((step, at) =>
+    step.kind === "run" ? -(steps[at + 1] ?? step).fingerprint : step.fingerprint,
+  );
+const titles = (steps: Step[]) => steps.map(({ title }) => title);
+
+function rowsOf(stepsA: Step[], stepsB: Step[]): Row[] {
+  const pairs = align([exactKeys(stepsA), exactKeys(stepsB)], [titles(stepsA), titles(stepsB)]);
+  const counterparts = new Map<Span | undefined, Span | undefined>();
+  return pairs.map((pair): Row => {
+    const a = stepsA[pair.a ?? -1];
+    const b = stepsB[pair.b ?? -1];
+    if (a?.kind === "call") counterparts.set(a.span, b?.span);
+    if (!a || !b) return { a, b, status: a ? "only-a" : "only-b" };
+    if (a.fingerprint !== b.fingerprint) return { a, b, status: "changed" };
+    const hasOwnCall = a.kind === "result" && counterparts.has(a.span);
+    return {
+      a,
+      b,
+      status: hasOwnCall && counterparts.get(a.span) !== b.span ? "reassigned" : "same",
+    };
+  });
+}
+
+async function diffRequests(rows: Row[], one: Reading, other: Reading, slices: Slices) {
+  const diff: RequestDiff = { compared: false, oneSided: false, changes: [] };
+  for (const { a, b } of rows) {
+    if (a?.kind !== "run" || b?.kind !== "run") continue;
+    if (slices.due) await slices.pause();
+    const sent = [requestOf(one.session, a.span!), requestOf(other.session, b.span!)] as const;
+    const asText = sent.some((request) => typeof request === "string");
+    diff.oneSided ||= typeof sent[0] !== typeof sent[1];
+    if (sent[0] === undefined || sent[1] === undefined) continue;
+    diff.compared = true;
+    diff.changes = diffJson(
+      requestMeaning(sent[0], one.meaning, asText),
+      requestMeaning(sent[1], other.meaning, asText),
+    );
+    if (diff.changes.length > 0) return { ...diff, seqs: [a.seq, b.seq] as [number, number] };
+  }
+  return diff;
+}

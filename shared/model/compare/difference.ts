@@ -1,0 +1,52 @@
+import type { Json } from "../../protocol/json.ts";
+import { diffJson } from "../diff/diff-json.ts";
+import type { Change } from "../diff/diff-json.ts";
+import { preview } from "../timeline/preview.ts";
+import type { Row } from "./compare.ts";
+import type { Step } from "./step.ts";
+
+/** What a row shows when it is looked at closely. */
+export interface Difference {
+  /** One sentence. */
+  summary: string;
+  /** The record on each side. In streamed text, that is the token at which the two part. */
+  seqs: [a: number | undefined, b: number | undefined];
+  changes: Change[];
+}
+
+export function differenceOf({ a, b, status }: Row): Difference {
+  const { title } = (a ?? b)!;
+  const seqs: Difference["seqs"] = [a?.seq, b?.seq];
+  if (status === "same") return { summary: `${title} is the same`, seqs, changes: [] };
+  if (status === "reassigned") {
+    const changes = diffJson(callOf(a!), callOf(b!));
+    return { summary: `${title} answers another call`, seqs, changes };
+  }
+  const [before, after] = [a?.value(), b?.value()];
+  const changes = diffJson(before, after);
+  if (!a || !b) return { summary: `only ${a ? "A" : "B"} has ${title}`, seqs, changes };
+  const summary = `${title} differs`;
+  const isStreamed = a.kind === "message" || a.kind === "reasoning";
+  if (!isStreamed || typeof before !== "string" || typeof after !== "string") {
+    return { summary, seqs, changes };
+  }
+  let offset = 0;
+  while (offset < before.length && before[offset] === after[offset]) offset++;
+  return { summary, seqs: [tokenAt(a, offset), tokenAt(b, offset)], changes };
+}
+
+function tokenAt({ span }: Step, offset: number): number {
+  const tokens = span!.tokens!;
+  return tokens.seqs[tokens.positionAt(offset)] ?? tokens.seqs.at(-1)!;
+}
+
+function callOf({ span }: Step): Json {
+  if (!span) return { call: null };
+  return { call: `${span.name}(${span.tokens?.text ?? ""}), record ${span.startSeq}` };
+}
+
+/** A step's value on one line. */
+export function stepText(step: Step): string {
+  const value = step.value();
+  return typeof value === "string" ? value : preview(value);
+}

@@ -1,0 +1,94 @@
+import type { Json } from "../../protocol/json.ts";
+import { bisect } from "../log/bisect.ts";
+import type { Slices } from "../slices.ts";
+import type { Span } from "../timeline/span.ts";
+import { fingerprint } from "./fingerprint.ts";
+import type { Meaning } from "./meaning.ts";
+import { recordContent, SAYS_NOTHING_MORE } from "./record-content.ts";
+import type { Side, Step, StepContent } from "./step.ts";
+
+const TOKENS_BETWEEN_CLOCK_READS = 1024;
+
+/** What one side did through record `through`. Tokens are taken from the spans, never parsed. */
+export async function readSteps(
+  { session, run }: Side,
+  through: number,
+  meaning: Meaning,
+  slices: Slices,
+): Promise<Step[]> {
+  const { log, spans } = session;
+  const steps: Step[] = [];
+  const from = run?.startSeq ?? 1;
+  let nextSpan = bisect(spans.all.length, (at) => spans.all[at]!.startSeq >= from);
+  for (const { kind, id } of spans.all) if (kind !== "step") meaning.noteId(id);
+
+  function add(seq: number, read: () => StepContent | undefined, span?: Span): void {
+    const content = read();
+    if (!content) return;
+    const { kind } = content;
+    const title =
+      kind === "result" ? `result of ${span?.name ?? "an unknown call"}` : content.title;
+    const value = () => read()!.value;
+    const print = fingerprint([title, kind, content.value]);
+    steps.push({ kind, title, seq, value, fingerprint: print, span, run: spans.runOf(seq) });
+  }
+
+  function addRecord(seq: number): void {
+    const { source, kind, type } = log.label(seq);
+    if (run && source !== run.source && kind !== "gap") return;
+    const saysMore = kind === "event" ? !SAYS_NOTHING_MORE.test(type) : kind !== "app-state";
+    if (saysMore && kind !== "request" && !spans.ofToken(seq)) {
+      add(seq, () => recordContent(log.record(seq), meaning), spans.of(seq));
+    }
+    for (const { fatal, rule } of session.problemsAt(seq)) {
+      if (fatal) add(seq, () => ({ kind: "fault", title: "the client stops", value: rule }));
+    }
+  }
+
+  for (let seq = from; seq <= through; seq = log.next(seq)) {
+    for (; (spans.all[nextSpan]?.startSeq ?? Infinity) <= seq; nextSpan++) {
+      const span = spans.all[nextSpan]!;
+      if (run && span.source !== run.source) continue;
+      // A live span grows, and its step has to keep what was compared.
+      const text = span.tokens?.text ?? "";
+      add(seq, () => spanContent(span, text, meaning), span);
+    }
+    const isPlainToken = spans.ofToken(seq) && session.problemsAt(seq).length === 0;
+    if (!isPlainToken) addRecord(seq);
+    if ((!isPlainToken || seq % TOKENS_BETWEEN_CLOCK_READS === 0) && slices.due) {
+      await slices.pause();
+    }
+  }
+  return inSettledOrder(steps);
+}
+
+function spanContent(
+  { kind, name }: Span,
+  text: string,
+  meaning: Meaning,
+): StepContent | undefined {
+  const value: Json = text;
+  if (kind === "run") return { kind, title: "run", value };
+  if (kind === "step" || kind === "subagent") return { kind, title: kind, value: name };
+  if (kind === "tool") {
+    return { kind: "call", title: `call ${name}`, value: meaning.ofText(text || "{}") };
+  }
+  // An empty message only gives tool calls a parent, which chunks and envelopes do without.
+  if (text === "") return undefined;
+  return { kind, title: kind === "reasoning" ? kind : name || "assistant", value };
+}
+
+/** Timing alone decides how concurrent runs interleave, and which parallel tool answers first. */
+function inSettledOrder(steps: Step[]): Step[] {
+  steps.sort((a, b) => (a.run?.startSeq ?? a.seq) - (b.run?.startSeq ?? b.seq));
+  for (let start = 0; start < steps.length; start++) {
+    let end = start;
+    while (steps[end]?.kind === "result") end++;
+    const results = steps.slice(start, end).sort((a, b) => callOrder(a) - callOrder(b));
+    results.forEach((result, at) => (steps[start + at] = result));
+    start = end;
+  }
+  return steps;
+}
+
+const callOrder = ({ span, seq }: Step) => span?.startSeq ?? seq;

@@ -1,0 +1,96 @@
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { SessionRecord } from "../../protocol/records.ts";
+import type { NormalEvent } from "../fold/conversation.ts";
+import { hasType } from "../fold/events/envelope.ts";
+import { isStandIn } from "../replay/dialect.ts";
+import { ToOfficial } from "../replay/to-official.ts";
+import { fieldsOf } from "./meaning.ts";
+import type { Meaning } from "./meaning.ts";
+import type { StepContent, StepKind } from "./step.ts";
+
+/** Spans tell what these did. RAW only echoes the backend's own traffic, token by token. */
+export const SAYS_NOTHING_MORE =
+  /^(?:(?:TEXT_MESSAGE|TOOL_CALL)_(?:START|CONTENT|ARGS|END|CHUNK)|(?:REASONING|THINKING|STEP)_\w+|(?:RUN|SUBAGENT)_STARTED|RAW)$/;
+
+const content = (kind: StepKind, title: string, value: Json) => ({ kind, title, value });
+
+export const officialEvent = (sent: Json, seq: number) =>
+  new ToOfficial().convert(sent, seq).at(-1) as NormalEvent | undefined;
+
+/** What a record that is no part of a streamed span means, if anything. */
+export function recordContent(record: SessionRecord, meaning: Meaning): StepContent | undefined {
+  switch (record.kind) {
+    case "event": {
+      const { data, seq } = record;
+      if (isStandIn(data)) return undefined;
+      const event = officialEvent(data, seq);
+      if (event) return eventContent(event, meaning);
+      if (!hasType(data)) return content("fault", "no event", meaning.of(data));
+      const { type, timestamp: _time, rawEvent: _raw, ...fields } = data;
+      return content("other", type, meaning.of(fields));
+    }
+    case "end": {
+      const ending = fieldsOf(record.data as JsonObject, "reason", "status", "message");
+      return ending.reason === "closed" ? undefined : content("outcome", "end", ending);
+    }
+    case "unreadable":
+      return content("fault", "unreadable", record.data.text);
+    case "gap":
+      return content("fault", "missing records", record.data.reason);
+    case "call": {
+      const { data } = record;
+      if (data.target !== "action") return undefined;
+      const title = `action ${data.name}`;
+      if (data.phase === "start") return content("other", title, meaning.of(data.args));
+      const result = data.error ? { error: data.error.message } : (data.result ?? null);
+      return content("other", `${title} result`, meaning.of(result));
+    }
+    default:
+      return undefined;
+  }
+}
+
+function eventContent(event: NormalEvent, meaning: Meaning): StepContent | undefined {
+  const { type } = event;
+  switch (type) {
+    case "RUN_FINISHED":
+      return content("outcome", "end", meaning.of(endingOf(event)));
+    case "RUN_ERROR":
+      return content("outcome", "end", { outcome: "error", ...fieldsOf(event, "message", "code") });
+    case "TOOL_CALL_RESULT":
+      return content("result", "result", meaning.ofText(event.content!));
+    case "STATE_SNAPSHOT":
+      return content("state", "state snapshot", meaning.of(event.snapshot!));
+    case "STATE_DELTA":
+      return content("state", "state delta", meaning.ofPatch(event.delta!));
+    case "MESSAGES_SNAPSHOT":
+      return content("state", "messages snapshot", meaning.ofMessages(event.messages as Json[]));
+    case "ACTIVITY_SNAPSHOT":
+      return content("state", `activity ${event.activityType}`, meaning.of(event.content!));
+    case "ACTIVITY_DELTA":
+      return content(
+        "state",
+        `activity ${event.activityType} delta`,
+        meaning.ofPatch(event.patch!),
+      );
+    case "SUBAGENT_FINISHED":
+      return content("subagent", "subagent end", meaning.of(endingOf(event)));
+    case "SUBAGENT_ERROR":
+      return content("subagent", "subagent end", fieldsOf(event, "message", "code"));
+    case "CUSTOM":
+      return content("other", String(event.name), meaning.of(event.value!));
+    default:
+      return undefined;
+  }
+}
+
+function endingOf(event: NormalEvent): JsonObject {
+  const { type = "success", interrupts } = isJsonObject(event.outcome) ? event.outcome : {};
+  const ending: JsonObject = { outcome: type, ...fieldsOf(event, "result") };
+  if (!Array.isArray(interrupts)) return ending;
+  ending.interrupts = interrupts
+    .filter(isJsonObject)
+    .map((interrupt) => fieldsOf(interrupt, "reason", "message", "responseSchema"));
+  return ending;
+}

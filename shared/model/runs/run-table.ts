@@ -1,0 +1,98 @@
+import { SESSION_SOURCE } from "../../protocol/sources.ts";
+import type { RecordLabel } from "../log/record-log.ts";
+import type { Session } from "../session.ts";
+import type { Slices } from "../slices.ts";
+import type { Span } from "../timeline/span.ts";
+import type { Gap, RunFigures } from "./run-figures.ts";
+import { RunMeter } from "./run-meter.ts";
+
+type Pace = Pick<Slices, "due">;
+
+const RECORDS_BETWEEN_CLOCK_READS = 1024;
+
+/** What went over the wire, as opposed to what the app or a viewer did meanwhile. */
+const isTraffic = ({ kind }: RecordLabel) =>
+  kind === "event" || kind === "request" || kind === "end" || kind === "unreadable";
+
+const tables = new WeakMap<Session, RunTable>();
+
+/** The figures of every run. It reads each record once, and parses only each run's last. */
+export class RunTable {
+  readonly runs: RunFigures[] = [];
+  /** In the order in which they ended. */
+  readonly stalls: Gap[] = [];
+  private readonly meters = new Map<Span | undefined, RunMeter>();
+  private readonly lostAt = new Map<string, number>();
+  private current: RunMeter | undefined;
+  private timed = 0;
+  private sized = 0;
+  private knownProblems = 0;
+
+  private constructor(private readonly session: Session) {}
+
+  static of(session: Session): RunTable {
+    if (!tables.has(session)) tables.set(session, new RunTable(session));
+    return tables.get(session)!;
+  }
+
+  figuresOf(run: Span | undefined): RunFigures | undefined {
+    return this.meters.get(run)?.figures;
+  }
+
+  /** Catches up with the session, or stops when the slice is over. Returns whether it is done. */
+  scan(slices?: Pace): boolean {
+    if (!this.scanTimes(slices) || !this.scanSizes(slices)) return false;
+    const { problems, spans } = this.session;
+    for (; this.knownProblems < problems.length; this.knownProblems++) {
+      const problem = problems[this.knownProblems]!;
+      if (problem.seq) this.figuresOf(spans.runOf(problem.seq))?.problems.push(problem);
+    }
+    return true;
+  }
+
+  /** The part of `scan` that needs no record's text, and is enough for the stalls. */
+  scanTimes(slices?: Pace): boolean {
+    const { log } = this.session;
+    while (this.timed < log.count) {
+      const seq = log.seqAt(this.timed++);
+      const label = log.label(seq);
+      if (label.kind === "gap") this.lostAt.set(label.source, seq);
+      if (isTraffic(label)) this.meterAt(seq, label)?.add(seq, label, this.lastLoss(label));
+      if (this.timed % RECORDS_BETWEEN_CLOCK_READS === 0 && slices?.due) return false;
+    }
+    return true;
+  }
+
+  private scanSizes(slices?: Pace): boolean {
+    const { log } = this.session;
+    while (this.sized < this.timed) {
+      const seq = log.seqAt(this.sized++);
+      const label = log.label(seq);
+      const run = isTraffic(label) && label.kind !== "end" && this.meterAt(seq, label)?.figures;
+      if (run && seq <= run.lastSeq) {
+        const bytes = log.size(seq);
+        run.bytes += bytes;
+        if (bytes > run.largest.bytes) run.largest = { seq, bytes };
+      }
+      if (this.sized % RECORDS_BETWEEN_CLOCK_READS === 0 && slices?.due) return false;
+    }
+    return true;
+  }
+
+  private lastLoss({ source }: RecordLabel): number {
+    if (this.lostAt.size === 0) return 0;
+    return Math.max(this.lostAt.get(source) ?? 0, this.lostAt.get(SESSION_SOURCE) ?? 0);
+  }
+
+  private meterAt(seq: number, { source }: RecordLabel): RunMeter | undefined {
+    const last = this.current?.figures.span;
+    if (last?.source === source && seq >= last.startSeq && seq < last.endSeq) return this.current;
+    const run = this.session.spans.runOf(seq);
+    this.current = this.meters.get(run);
+    if (this.current || !run) return this.current;
+    this.current = new RunMeter(this.session, run, this.runs.length + 1, this.stalls);
+    this.meters.set(run, this.current);
+    this.runs.push(this.current.figures);
+    return this.current;
+  }
+}
