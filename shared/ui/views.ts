@@ -1,7 +1,10 @@
 import type { ComponentType } from "react";
 import { ConversationView } from "./conversation/ConversationView.tsx";
+import { CompareBar } from "./compare/CompareBar.tsx";
+import { CompareView } from "./compare/CompareView.tsx";
 import { FilterBar } from "./filter/FilterBar.tsx";
 import { ProblemCounts, ProblemsView } from "./problems/ProblemsView.tsx";
+import { RunsView } from "./runs/RunsView.tsx";
 import { TimelineView } from "./timeline/TimelineView.tsx";
 
 /** A way to look at a session. All views share the overview, the details and the scrubber. */
@@ -18,5 +21,7 @@ export interface View {
 export const VIEWS: View[] = [
   { id: "timeline", title: "Timeline", Bar: FilterBar, Content: TimelineView },
   { id: "conversation", title: "Conversation", Bar: FilterBar, Content: ConversationView },
+  { id: "runs", title: "Runs", Content: RunsView },
+  { id: "compare", title: "Compare", Bar: CompareBar, Content: CompareView },
   { id: "problems", title: "Problems", Badge: ProblemCounts, Content: ProblemsView },
 ];

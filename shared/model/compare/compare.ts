@@ -71,11 +71,16 @@ async function read(side: Side, slices: Slices): Promise<Reading> {
   return { ...side, meaning, steps, final };
 }
 
-/** All runs begin alike, so a beginning is recognised by what follows it. */
-const exactKeys = (steps: Step[]) =>
-  steps.map((step, at) =>
-    step.kind === "run" ? -(steps[at + 1] ?? step).fingerprint : step.fingerprint,
-  );
+/** All runs begin alike, so a beginning is known by what follows it; a result, by its call. */
+function exactKeys(steps: Step[]): unknown[] {
+  const calls = new Map<Span | undefined, number>();
+  return steps.map(({ kind, span, fingerprint }, at) => {
+    if (kind === "call") calls.set(span, fingerprint);
+    if (kind === "result") return `${calls.get(span)} ${fingerprint}`;
+    return kind === "run" ? `run ${steps[at + 1]?.fingerprint}` : fingerprint;
+  });
+}
+
 const titles = (steps: Step[]) => steps.map(({ title }) => title);
 
 function rowsOf(stepsA: Step[], stepsB: Step[]): Row[] {

@@ -1,4 +1,4 @@
-import type { Json } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
 import { diffJson } from "../diff/diff-json.ts";
 import type { Change } from "../diff/diff-json.ts";
 import { preview } from "../timeline/preview.ts";
@@ -22,7 +22,7 @@ export function differenceOf({ a, b, status }: Row): Difference {
     const changes = diffJson(callOf(a!), callOf(b!));
     return { summary: `${title} answers another call`, seqs, changes };
   }
-  const [before, after] = [a?.value(), b?.value()];
+  const [before, after] = [a && readable(a), b && readable(b)];
   const changes = diffJson(before, after);
   if (!a || !b) return { summary: `only ${a ? "A" : "B"} has ${title}`, seqs, changes };
   const summary = `${title} differs`;
@@ -33,6 +33,16 @@ export function differenceOf({ a, b, status }: Row): Difference {
   let offset = 0;
   while (offset < before.length && before[offset] === after[offset]) offset++;
   return { summary, seqs: [tokenAt(a, offset), tokenAt(b, offset)], changes };
+}
+
+/** A patch is easier to read, and to diff, as an operation a line. */
+function readable(step: Step): Json {
+  const value = step.value();
+  if (step.kind !== "patch") return value;
+  const lines = (value as JsonObject[]).map(({ op, from, path, value: operand }) =>
+    [op, from, path, JSON.stringify(operand)].filter((part) => part !== undefined).join(" "),
+  );
+  return lines.join("\n");
 }
 
 function tokenAt({ span }: Step, offset: number): number {
@@ -47,6 +57,6 @@ function callOf({ span }: Step): Json {
 
 /** A step's value on one line. */
 export function stepText(step: Step): string {
-  const value = step.value();
+  const value = readable(step);
   return typeof value === "string" ? value : preview(value);
 }

@@ -28,7 +28,7 @@ export function recordContent(record: SessionRecord, meaning: Meaning): StepCont
       if (event) return eventContent(event, meaning);
       if (!hasType(data)) return content("fault", "no event", meaning.of(data));
       const { type, timestamp: _time, rawEvent: _raw, ...fields } = data;
-      return content("other", type, meaning.of(fields));
+      return content("other", `event ${type}`, meaning.of(fields));
     }
     case "end": {
       const ending = fieldsOf(record.data as JsonObject, "reason", "status", "message");
@@ -63,14 +63,14 @@ function eventContent(event: NormalEvent, meaning: Meaning): StepContent | undef
     case "STATE_SNAPSHOT":
       return content("state", "state snapshot", meaning.of(event.snapshot!));
     case "STATE_DELTA":
-      return content("state", "state delta", meaning.ofPatch(event.delta!));
+      return content("patch", "state delta", meaning.ofPatch(event.delta!));
     case "MESSAGES_SNAPSHOT":
       return content("state", "messages snapshot", meaning.ofMessages(event.messages as Json[]));
     case "ACTIVITY_SNAPSHOT":
       return content("state", `activity ${event.activityType}`, meaning.of(event.content!));
     case "ACTIVITY_DELTA":
       return content(
-        "state",
+        "patch",
         `activity ${event.activityType} delta`,
         meaning.ofPatch(event.patch!),
       );
@@ -79,7 +79,7 @@ function eventContent(event: NormalEvent, meaning: Meaning): StepContent | undef
     case "SUBAGENT_ERROR":
       return content("subagent", "subagent end", fieldsOf(event, "message", "code"));
     case "CUSTOM":
-      return content("other", String(event.name), meaning.of(event.value!));
+      return content("other", `event ${event.name}`, meaning.of(event.value!));
     default:
       return undefined;
   }

@@ -16,6 +16,7 @@ export type StepKind =
   | "call"
   | "result"
   | "state"
+  | "patch"
   | "step"
   | "subagent"
   | "fault"

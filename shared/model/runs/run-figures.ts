@@ -1,8 +1,8 @@
 import type { Problem } from "../problems/problem.ts";
 import type { Span } from "../timeline/span.ts";
 
-/** A silence of this many milliseconds inside a run is a stall. */
-export const STALL_MS = 2000;
+/** A silence of this many milliseconds inside a run is marked, well before it is a problem. */
+export const NOTICED_STALL_MS = 2000;
 
 /** The time between two neighbouring records of one run. */
 export interface Gap {
@@ -25,7 +25,7 @@ export interface Usage {
   seq: number;
   input?: number;
   output?: number;
-  total?: number;
+  total: number;
 }
 
 /** What is known of one run. A time is absent where the recording does not have it. */

@@ -2,7 +2,7 @@ import type { Json } from "../../protocol/json.ts";
 import type { RecordLabel } from "../log/record-log.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
-import { STALL_MS } from "./run-figures.ts";
+import { NOTICED_STALL_MS } from "./run-figures.ts";
 import type { Gap, RunFigures, ToolTime } from "./run-figures.ts";
 import { usageOf } from "./usage.ts";
 
@@ -54,7 +54,7 @@ export class RunMeter {
     const ms = this.between(after, seq);
     if (ms === undefined) return;
     if (ms > (this.figures.longestGap?.ms ?? -1)) this.figures.longestGap = { after, seq, ms };
-    if (ms >= STALL_MS) this.stalls.push({ after, seq, ms });
+    if (ms >= NOTICED_STALL_MS) this.stalls.push({ after, seq, ms });
   }
 
   private addToken(seq: number, span: Span, lostAt: number): void {

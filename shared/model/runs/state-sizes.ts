@@ -82,6 +82,6 @@ export class StateSizes {
   private measure(seq: number): SizePoint {
     const { state, messages } = this.session.stateAt(seq, this.source);
     const sizeOf = (value: Json) => jsonSize(value, this.known);
-    return { seq, state: sizeOf(state), messages: sizeOf(messages as Json) };
+    return { seq, state: sizeOf(state), messages: sizeOf([...messages]) };
   }
 }

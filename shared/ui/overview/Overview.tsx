@@ -2,11 +2,12 @@ import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import type { KeyboardEvent, PointerEvent } from "react";
 import { useActions, useHost, useInspector } from "../context.ts";
+import { plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useWidth } from "../controls/use-width.ts";
 import { handleKeys } from "../keyboard/keys.ts";
 import { useProblems } from "../problems/ProblemsView.tsx";
-import { HEIGHT, layOutLanes } from "./bars.ts";
+import { heightOf, layOutLanes } from "./bars.ts";
 import { drawOverview } from "./draw.ts";
 import { Playhead } from "./Playhead.tsx";
 import { Pointing } from "./Pointing.tsx";
@@ -37,6 +38,7 @@ export function Overview() {
   }, [scale, chosen, width, problems, filtered, revision, theme]);
   const { projection, lanes } = scene;
   const { viewport } = projection;
+  const stalls = scale.stalls.length;
   const show = (next: Viewport | undefined) => setZoom({ scale, viewport: next });
   const playhead = selection && scale.positionOf(selection.seq);
   const seesPlayhead =
@@ -105,9 +107,9 @@ export function Overview() {
       <canvas
         ref={setCanvas}
         role="img"
-        aria-label={`Bars over time for: ${lanes.map(({ title }) => title).join(", ") || "nothing yet"}`}
+        aria-label={`Bars over time for: ${lanes.map(({ title }) => title).join(", ") || "nothing yet"}${stalls > 0 ? `. ${plural(stalls, "stall")}` : ""}`}
         tabIndex={0}
-        style={{ height: HEIGHT }}
+        style={{ height: heightOf(lanes) }}
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);

@@ -4,9 +4,16 @@ import { formatClock, formatDuration, plural } from "../controls/format.ts";
 import { nameOf } from "./bars.ts";
 import type { Target } from "./target.ts";
 
-function describe(session: Session, { seq, problem, span }: Target): [string, ...unknown[]] {
+function describe(session: Session, { seq, problem, span, stall }: Target): [string, ...unknown[]] {
   const { log } = session;
   if (problem) return [problem.message, `record ${seq}`];
+  if (stall) {
+    return [
+      `Stalled for ${formatDuration(stall.ms)}`,
+      `after ${log.label(seq).type}`,
+      `record ${seq}`,
+    ];
+  }
   if (!span) return [log.label(seq).type, `record ${seq}`, formatClock(log.time(seq))];
   const { kind, startSeq, endSeq, outcome, tokens } = span;
   return [

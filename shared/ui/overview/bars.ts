@@ -4,19 +4,23 @@ import { runTitle } from "../timeline/row-text.ts";
 import type { TimeScale } from "./time-scale.ts";
 import type { Projection } from "./viewport.ts";
 
-export const HEIGHT = 84;
+const MIN_HEIGHT = 84;
 export const RULER_HEIGHT = 16;
+/** Room for a label with its descenders and underscores. */
+export const LABEL_HEIGHT = 13;
+export const LANE_SPACING = 3;
 const MAX_LANE_HEIGHT = 22;
 const MIN_BAR_WIDTH = 2;
 
 /** `rows`: how many spans can stand one above the other before they overlap. */
-const LANES: { kind: SpanKind; title: string; rows: number }[] = [
+const LANES: { kind: Lane["kind"]; title: string; rows: number }[] = [
   { kind: "run", title: "Runs", rows: 2 },
   { kind: "step", title: "Steps", rows: 3 },
   { kind: "message", title: "Messages", rows: 3 },
   { kind: "reasoning", title: "Reasoning", rows: 1 },
   { kind: "tool", title: "Tools", rows: 3 },
   { kind: "subagent", title: "Subagents", rows: 3 },
+  { kind: "stall", title: "Stalls", rows: 1 },
 ];
 
 export interface Bar {
@@ -29,7 +33,8 @@ export interface Bar {
 }
 
 export interface Lane {
-  kind: SpanKind;
+  /** Stalls are no spans, so their lane has no bars. */
+  kind: SpanKind | "stall";
   title: string;
   top: number;
   height: number;
@@ -47,7 +52,7 @@ const standsOut = (span: Span, below: Span) =>
 export function layOutLanes(scale: TimeScale, projection: Projection): Lane[] {
   const lanes = LANES.map((lane) => ({
     ...lane,
-    used: false,
+    used: lane.kind === "stall" && scale.stalls.length > 0,
     bars: [] as Bar[],
     last: [] as Bar[],
   }));
@@ -75,15 +80,20 @@ export function layOutLanes(scale: TimeScale, projection: Projection): Lane[] {
     lane.bars.push((last[row] = bar));
   }
   const used = lanes.filter((lane) => lane.used);
-  const height = Math.min(MAX_LANE_HEIGHT, Math.floor((HEIGHT - RULER_HEIGHT - 2) / used.length));
+  const share = Math.floor((MIN_HEIGHT - RULER_HEIGHT - 2) / used.length);
+  const height = Math.max(LABEL_HEIGHT + LANE_SPACING, Math.min(MAX_LANE_HEIGHT, share));
   return used.map(({ kind, title, bars, last }, index) => {
     const top = RULER_HEIGHT + 2 + index * height;
     return { kind, title, top, height, rows: last.length, bars };
   });
 }
 
+/** Many lanes make the overview taller, not their labels unreadable. */
+export const heightOf = (lanes: Lane[]) =>
+  Math.max(MIN_HEIGHT, ...lanes.map(({ top, height }) => top + height));
+
 export function boxOf(lane: Lane, bar: Bar): { top: number; height: number } {
-  const inner = lane.height - (lane.height > 12 ? 3 : 2);
+  const inner = lane.height - LANE_SPACING;
   if (!bar.crowded) return { top: lane.top, height: inner };
   const pitch = (inner + 1) / lane.rows;
   return { top: lane.top + bar.row * pitch, height: pitch - 1 };

@@ -4,8 +4,9 @@ import type { Timeline } from "../../model/timeline/timeline.ts";
 import { formatDuration } from "../controls/format.ts";
 import { SEVERITIES } from "../problems/problem-list.ts";
 
-import { boxOf, hasFailed, HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
+import { boxOf, hasFailed, heightOf, LABEL_HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
 import type { Lane } from "./bars.ts";
+import { drawStalls, stallEnding } from "./stalls.ts";
 import { ticksOf } from "./ticks.ts";
 import type { TimeScale } from "./time-scale.ts";
 import { Projection } from "./viewport.ts";
@@ -20,7 +21,8 @@ export interface Scene {
   filtered: Timeline | undefined;
 }
 
-interface Pen extends Scene {
+export interface Pen extends Scene {
+  bottom: number;
   context: CanvasRenderingContext2D;
   /** Picks a colour of the theme, by its variable's name. */
   ink(name: string, alpha?: number): void;
@@ -31,8 +33,9 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
   const { scale, projection, lanes } = scene;
   const context = canvas.getContext("2d");
   if (!context) return;
+  const bottom = heightOf(lanes);
   canvas.width = Math.round(projection.width * devicePixelRatio);
-  canvas.height = Math.round(HEIGHT * devicePixelRatio);
+  canvas.height = Math.round(bottom * devicePixelRatio);
   context.scale(devicePixelRatio, devicePixelRatio);
   if (scale.empty) return;
 
@@ -40,6 +43,7 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
   const colours: Record<string, string> = {};
   const pen: Pen = {
     ...scene,
+    bottom,
     context,
     ink(name, alpha = 1) {
       context.fillStyle = colours[name] ??= style.getPropertyValue(`--${name}`);
@@ -51,17 +55,18 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
   context.textBaseline = "middle";
   pen.ink("muted");
   for (const { title, top, height } of lanes) context.fillText(title, 8, top + height / 2 - 0.5);
-  context.rect(Projection.LEFT - 4, 0, projection.width, HEIGHT);
+  context.rect(Projection.LEFT - 4, 0, projection.width, bottom);
   context.clip();
-  for (const draw of [drawCuts, drawRuler, drawBars, drawMatches, drawProblems]) draw(pen);
+  for (const draw of [drawCuts, drawRuler, drawStalls, drawBars, drawMatches, drawProblems])
+    draw(pen);
 }
 
-function drawRuler({ context, ink, xOf, scale, projection, problems }: Pen): void {
+function drawRuler({ context, bottom, ink, xOf, scale, projection, problems }: Pen): void {
   const markerFrom = (x: number) =>
     bisect(problems.length, (at) => xOf(problems[at]!.seq ?? 1) >= x);
   for (const { x, label } of ticksOf(scale, projection)) {
     ink("border", 0.7);
-    context.fillRect(Math.round(x), 0, 1, HEIGHT);
+    context.fillRect(Math.round(x), 0, 1, bottom);
     const end = x + context.measureText(label).width + 10;
     ink("muted");
     if (end < projection.width && markerFrom(x - 3) === markerFrom(end))
@@ -70,21 +75,21 @@ function drawRuler({ context, ink, xOf, scale, projection, problems }: Pen): voi
 }
 
 /** Shades the pauses that are not drawn to scale. */
-function drawCuts({ context, ink, xOf, scale, projection }: Pen): void {
+function drawCuts({ context, bottom, ink, xOf, scale, projection }: Pen): void {
   const { cuts, session } = scale;
   for (let at = bisect(cuts.length, (each) => xOf(cuts[each]!) >= 0); at < cuts.length; at++) {
     const left = xOf(session.log.previous(cuts[at]!));
     const width = xOf(cuts[at]!) - left;
     if (left > projection.width) break;
-    if (width < 3) continue;
+    if (width < 3 || stallEnding(scale, cuts[at]!)) continue;
     ink("muted", 0.1);
-    context.fillRect(left, RULER_HEIGHT, width, HEIGHT);
+    context.fillRect(left, RULER_HEIGHT, width, bottom);
     const delay = session.log.delay(cuts[at]!);
     if (delay === undefined || width < 24) continue;
     const label = formatDuration(delay);
     const room = width - context.measureText(label).width;
     ink("muted");
-    if (room > 2) context.fillText(label, left + room / 2, HEIGHT - 8);
+    if (room > 2) context.fillText(label, left + room / 2, bottom - 8);
   }
 }
 
@@ -103,14 +108,14 @@ function drawBars({ context, ink, lanes, scale }: Pen): void {
         context.fill();
       }
       const start = Math.max(left, Projection.LEFT - 4) + 4;
-      if (right - start < 24 || height < 10) continue;
+      if (right - start < 24 || height < LABEL_HEIGHT) continue;
       const outcome =
         span.outcome === "success" || span.outcome === "open" ? "" : `${span.outcome}: `;
       ink(isCutOff ? "text" : "background");
       context.fillText(
         fit(context, outcome + nameOf(scale.session, span), right - start - 4),
         start,
-        top + height / 2 + 0.5,
+        top + height / 2,
       );
     }
   }
@@ -138,7 +143,7 @@ function drawMatches({ context, ink, xOf, filtered, projection }: Pen): void {
   }
 }
 
-function drawProblems({ context, ink, xOf, problems, projection }: Pen): void {
+function drawProblems({ context, bottom, ink, xOf, problems, projection }: Pen): void {
   // The worst is drawn last, on top.
   for (const severity of SEVERITIES.toReversed()) {
     let lastX = -Infinity;
@@ -149,7 +154,7 @@ function drawProblems({ context, ink, xOf, problems, projection }: Pen): void {
       lastX = x;
       const colour = severity === "info" ? "accent" : severity;
       ink(colour, 0.55);
-      context.fillRect(x, RULER_HEIGHT, 1, HEIGHT);
+      context.fillRect(x, RULER_HEIGHT, 1, bottom);
       ink("background");
       context.fillRect(x - 6, 1, 13, 13);
       ink(colour);

@@ -1,15 +1,18 @@
 import { APP_STATE_TYPE } from "../../model/log/record-type.ts";
 import type { Problem } from "../../model/problems/problem.ts";
+import type { Gap } from "../../model/runs/run-figures.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { worstOf } from "../problems/problem-list.ts";
 import { barAt, RULER_HEIGHT } from "./bars.ts";
 import type { Scene } from "./draw.ts";
+import { stallAt } from "./stalls.ts";
 
 /** What a point of the overview stands for, and the record that a click there selects. */
 export interface Target {
   seq: number;
   problem?: Problem;
   span?: Span;
+  stall?: Gap;
 }
 
 const MARKER_PX = 7;
@@ -24,11 +27,14 @@ export function targetAt(
   const problem = y < RULER_HEIGHT ? worstOf(problems.filter(isNear)) : undefined;
   if (problem) return { seq: problem.seq!, problem };
 
+  const span = barAt(lanes, x, y)?.span;
+  const stall = span ? undefined : stallAt(scale, projection, x);
+  if (stall) return { seq: stall.after, stall };
+
   const { log } = scale.session;
   let seq = scale.nearestSeq(projection.position(x));
   // These have no row unless the user asks for them.
   while (seq > scale.after + 1 && log.label(seq).type === APP_STATE_TYPE) seq = log.previous(seq);
-  const span = barAt(lanes, x, y)?.span;
   if (!span) return { seq };
   const belongs = span.tokens
     ? scale.session.spans.of(seq) === span

@@ -1,5 +1,7 @@
 import { bisect } from "../../model/log/bisect.ts";
 import { Column } from "../../model/log/column.ts";
+import type { Gap } from "../../model/runs/run-figures.ts";
+import { RunTable } from "../../model/runs/run-table.ts";
 import type { Session } from "../../model/session.ts";
 import type { Slices } from "../../model/slices.ts";
 
@@ -40,6 +42,12 @@ export class TimeScale {
     return this.positions.length === 0;
   }
 
+  /** The long silences inside runs, in the order in which they ended. */
+  get stalls(): readonly Gap[] {
+    const { stalls } = RunTable.of(this.session);
+    return this.after === 0 ? stalls : stalls.filter(({ after }) => after > this.after);
+  }
+
   get end(): number {
     return this.empty ? 0 : this.positions.at(this.positions.length - 1);
   }
@@ -53,7 +61,7 @@ export class TimeScale {
       this.positions.push(this.empty ? 0 : this.end + this.stepTo(seq));
       if ((index + 1) % RECORDS_BETWEEN_CLOCK_READS === 0 && slices?.due) return false;
     }
-    return true;
+    return RunTable.of(this.session).scanTimes(slices);
   }
 
   positionOf(seq: number): number {

@@ -76,6 +76,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
         get().checkBreakpoints();
         finishWhatHasArrived();
         if (id === get().shownKey) get().refresh();
+        else get().updateComparison();
       },
       trouble: (message) => get().notify("error", message),
     });
@@ -83,7 +84,9 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
 
   function hold(entry: SessionEntry): SessionEntry {
     if (entry.origin === "file") return entry;
-    const needed = entry.key === get().shownKey || (!hub && (entry.live || !!entry.session));
+    const isCompared = get().sides?.some(({ key }) => key === entry.key);
+    const needed =
+      isCompared || entry.key === get().shownKey || (!hub && (entry.live || !!entry.session));
     if (needed === !!entry.session) return entry;
     const session = needed ? new Session(entry.header) : undefined;
     if (session) connection?.follow(entry.key, session);

@@ -5,6 +5,7 @@ import type { SearchSlice } from "../search/search-slice.ts";
 import type { WhatIfSlice } from "../what-if/store.ts";
 import type { BreakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
 import type { ReplaySlice } from "../replay/replay-slice.ts";
+import type { CompareSlice } from "../compare/compare-slice.ts";
 import type { ActionsSlice } from "./actions.ts";
 import type { DriveSlice } from "./drive.ts";
 import type { FilesSlice } from "./files.ts";
@@ -38,6 +39,7 @@ export type InspectorState = SessionsSlice &
   DriveSlice &
   ReplaySlice &
   BreakpointsSlice &
+  CompareSlice &
   ActionsSlice &
   LayoutSlice;
 

@@ -6,6 +6,7 @@ import { searchSlice } from "../search/search-slice.ts";
 import { whatIfSlice } from "../what-if/store.ts";
 import { breakpointsSlice } from "../breakpoints/breakpoints-slice.ts";
 import { replaySlice } from "../replay/replay-slice.ts";
+import { compareSlice } from "../compare/compare-slice.ts";
 import { actionsSlice } from "./actions.ts";
 import { driveSlice } from "./drive.ts";
 import { filesSlice } from "./files.ts";
@@ -53,6 +54,7 @@ export function createInspectorStore(options: StoreOptions = {}): InspectorStore
       ...driveSlice(context),
       ...replaySlice(context),
       ...breakpointsSlice(context),
+      ...compareSlice(context),
       ...actionsSlice(context),
       ...layoutSlice(context),
     };

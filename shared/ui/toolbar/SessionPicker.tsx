@@ -17,8 +17,21 @@ const GROUPS: [label: string, holds: (entry: SessionEntry) => boolean][] = [
   ["Earlier", ({ live, origin }) => !live && origin === "link"],
 ];
 
-export function SessionPicker() {
+export function SessionOptions() {
   const entries = useInspector((state) => state.entries).toSorted(byRelevance);
+  return GROUPS.filter(([, holds]) => entries.some(holds)).map(([label, holds]) => (
+    <optgroup key={label} label={label}>
+      {entries.filter(holds).map((entry) => (
+        <option key={entry.key} value={entry.key}>
+          {describe(entry)}
+        </option>
+      ))}
+    </optgroup>
+  ));
+}
+
+export function SessionPicker() {
+  const entries = useInspector((state) => state.entries);
   const shownKey = useInspector((state) => state.shownKey);
   const { selectSession } = useActions();
   return (
@@ -30,15 +43,7 @@ export function SessionPicker() {
       onChange={(event) => selectSession(event.target.value)}
     >
       {shownKey === undefined && <option value="">No sessions</option>}
-      {GROUPS.filter(([, holds]) => entries.some(holds)).map(([label, holds]) => (
-        <optgroup key={label} label={label}>
-          {entries.filter(holds).map((entry) => (
-            <option key={entry.key} value={entry.key}>
-              {describe(entry)}
-            </option>
-          ))}
-        </optgroup>
-      ))}
+      <SessionOptions />
     </select>
   );
 }

@@ -1,0 +1,115 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import type { Comparison } from "../../model/compare/compare.ts";
+import { useActions, useInspector } from "../context.ts";
+import { formatCount, plural } from "../controls/format.ts";
+import { IconButton } from "../controls/IconButton.tsx";
+import { ImportButton } from "../files/ImportButton.tsx";
+import { handleKeys } from "../keyboard/keys.ts";
+import { Changes } from "./Changes.tsx";
+import type { Place } from "./compare-slice.ts";
+import { StepsPart } from "./StepsPart.tsx";
+
+function verdictOf({ alike, rows, differences, requests }: Comparison): string {
+  if (alike) return "Alike, but for ids, times and token boundaries";
+  if (differences.length > 0) {
+    return `${formatCount(differences.length)} of ${plural(rows.length, "step")} ${differences.length > 1 ? "differ" : "differs"}`;
+  }
+  return `The same steps, but the ${requests.seqs ? "requests" : "final states"} differ`;
+}
+
+function requestsHeading({ requests }: Comparison): string {
+  if (requests.seqs) return "The requests differ";
+  if (requests.compared) return "The requests are alike.";
+  return requests.oneSided ? "Only one side recorded its request." : "No requests to compare.";
+}
+
+function finalHeading({ finalChanges, requests }: Comparison): string {
+  if (finalChanges.length === 0) return "The final states are alike.";
+  const excuse = requests.oneSided ? ", perhaps only because one side lacks its request" : "";
+  return `The final states differ${excuse}`;
+}
+
+function Compared({ comparison }: { comparison: Comparison }) {
+  const { differences, requests, finalChanges, alike } = comparison;
+  const place = useInspector((state) => state.comparePlace);
+  const { setComparePlace } = useActions();
+  const { part, row: at = differences[0] ?? -1 } = place;
+  const previous = differences.findLast((each) => each < at);
+  const next = differences.find((each) => each > at);
+  const go = (row: number | undefined) => () =>
+    row !== undefined && setComparePlace({ part: "steps", row });
+  const chip = (id: Place["part"], title: string, count: number) => (
+    <button
+      className="chip"
+      aria-pressed={part === id}
+      onClick={() => setComparePlace({ ...place, part: id })}
+    >
+      {title} {count > 0 && <span className="tag">{formatCount(count)}</span>}
+    </button>
+  );
+
+  return (
+    <div
+      className="pane"
+      onKeyDown={(event) => handleKeys(event, { n: go(next), N: go(previous) })}
+    >
+      <div className="bar">
+        {chip("steps", "Steps", differences.length)}
+        {chip("requests", "Requests", requests.changes.length)}
+        {chip("final", "Final state", finalChanges.length)}
+        <span className="divider" />
+        <span
+          role="status"
+          aria-label="Verdict"
+          className="verdict clipped spacer"
+          data-alike={alike}
+        >
+          {verdictOf(comparison)}
+        </span>
+        <IconButton
+          icon={ChevronUp}
+          label="Previous difference"
+          shortcut="N"
+          disabled={previous === undefined}
+          onClick={go(previous)}
+        />
+        <IconButton
+          icon={ChevronDown}
+          label="Next difference"
+          shortcut="n"
+          disabled={next === undefined}
+          onClick={go(next)}
+        />
+      </div>
+      {part === "steps" && (
+        <StepsPart comparison={comparison} at={at} onChoose={(row) => go(row)()} />
+      )}
+      {part === "requests" && (
+        <Changes label="Requests" heading={requestsHeading(comparison)} {...requests} />
+      )}
+      {part === "final" && (
+        <Changes label="Final state" heading={finalHeading(comparison)} changes={finalChanges} />
+      )}
+    </div>
+  );
+}
+
+export function CompareView() {
+  const hasSides = useInspector((state) => state.sides !== undefined);
+  const comparison = useInspector((state) => state.comparison);
+  if (comparison && !(comparison instanceof Error)) return <Compared comparison={comparison} />;
+  return (
+    <div className="placeholder">
+      {comparison ? (
+        <p role="alert">These could not be compared: {comparison.message}</p>
+      ) : hasSides ? (
+        <p role="status">Comparing…</p>
+      ) : (
+        <p>
+          Comparing takes two runs or two sessions. Send another message in the app, or{" "}
+          <ImportButton words="import a second recording" />.
+        </p>
+      )}
+    </div>
+  );
+}

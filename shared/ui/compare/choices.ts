@@ -1,0 +1,44 @@
+import type { Span } from "../../model/timeline/span.ts";
+import { byRelevance, shownEntry } from "../store/sessions.ts";
+import type { InspectorState } from "../store/state.ts";
+
+/** What the user picked for one side: a session's key, and a run's number or else all of it. */
+export interface Choice {
+  key: string;
+  run?: number;
+}
+
+export type Choices = readonly [a: Choice, b: Choice];
+
+const succeeded = ({ outcome }: Span) => outcome === "success";
+
+/** A run, and the nearest one that succeeded, which is A; earlier ones are preferred. */
+export function againstGoodRun(key: string, runs: Span[], run: number): Choices | undefined {
+  const before = runs.slice(0, run - 1).findLastIndex(succeeded);
+  const after = runs.findIndex((each, at) => at >= run && succeeded(each));
+  const other = before + 1 || after + 1 || run - 1 || 2;
+  if (other > runs.length) return undefined;
+  return [
+    { key, run: other },
+    { key, run },
+  ];
+}
+
+/** The last run that failed, or else the last; with a single run, this session and another. */
+export function likelyChoices(state: InspectorState, run?: number): Choices | undefined {
+  const shown = shownEntry(state);
+  if (!shown?.session) return undefined;
+  const { key } = shown;
+  const { runs } = shown.session.spans;
+  const failed = runs.findLastIndex(({ outcome }) => outcome === "error") + 1;
+  const ofRuns = runs.length > 1 && againstGoodRun(key, runs, run ?? (failed || runs.length));
+  if (ofRuns) return ofRuns;
+  const others = state.entries.filter((entry) => entry !== shown);
+  const alike = others.filter(({ origin, header }) =>
+    shown.origin === "file" ? origin === "file" : header.app === shown.header.app,
+  );
+  // Files are listed in the order in which they were opened, the latest first.
+  const other =
+    (shown.origin === "file" ? alike : alike.sort(byRelevance))[0] ?? others.sort(byRelevance)[0];
+  return other && [{ key: other.key }, { key }];
+}

@@ -1,0 +1,115 @@
+import { compare } from "../../model/compare/compare.ts";
+import type { Comparison } from "../../model/compare/compare.ts";
+import type { Side } from "../../model/compare/step.ts";
+import type { SliceContext } from "../store/state.ts";
+import { likelyChoices } from "./choices.ts";
+import type { Choice, Choices } from "./choices.ts";
+
+/** Kept here, since going to a record of the other session mounts the view anew. */
+export interface Place {
+  part: "steps" | "requests" | "final";
+  /** By default, the first that differs. */
+  row?: number;
+}
+
+export interface CompareSlice {
+  /** Their sessions stay in memory. */
+  sides: Choices | undefined;
+  /** Absent while the sides are loaded and compared for the first time. */
+  comparison: Comparison | Error | undefined;
+  comparePlace: Place;
+  setSides(sides: Choices | undefined): void;
+  setComparePlace(place: Place): void;
+  /** Opens the Compare view on a run of the session shown. */
+  compareRun(run: number): void;
+  /** Compares again if a side has grown. */
+  updateComparison(): void;
+  /** Goes to a record of one side, in whichever session that is. */
+  revealOnSide(side: 0 | 1, seq: number): void;
+}
+
+/** A live side is compared again after this pause, or after four times what it took. */
+const MIN_PAUSE_MS = 250;
+
+export function compareSlice({ get, set, watch, closed }: SliceContext): CompareSlice {
+  let work: AbortController | undefined;
+  let comparedThrough = "";
+
+  const entryOf = ({ key }: Choice) => get().entries.find((entry) => entry.key === key);
+
+  function sideOf(choice: Choice): Side | undefined {
+    const { session, live, lastSeq = 0, origin } = entryOf(choice) ?? {};
+    if (!session || (origin === "file" && get().importing)) return undefined;
+    if (session.lastSeq < lastSeq && !(live && get().comparison)) return undefined;
+    const run = choice.run === undefined ? undefined : session.spans.runs[choice.run - 1];
+    return choice.run === undefined || run ? { session, run } : undefined;
+  }
+
+  async function update(): Promise<void> {
+    const { view, sides, setSides } = get();
+    if (view !== "compare" || work || closed.aborted) return;
+    if (!sides?.every(entryOf)) {
+      const likely = get().importing ? undefined : likelyChoices(get());
+      return likely || sides ? setSides(likely) : undefined;
+    }
+    const [a, b] = sides.map(sideOf);
+    if (!a || !b) return;
+    const through = [a, b]
+      .map(({ session, run }) => `${run?.endSeq ?? session.lastSeq} ${session.problems.length}`)
+      .join();
+    if (through === comparedThrough) return;
+    const { signal } = (work = new AbortController());
+    const began = performance.now();
+    const comparison = await compare(a, b, signal).catch((error: Error) => error);
+    if (signal.aborted) return;
+    comparedThrough = through;
+    set({ comparison });
+    const pause = Math.max(MIN_PAUSE_MS, 4 * (performance.now() - began));
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (signal.aborted) return;
+    work = undefined;
+    void update();
+  }
+
+  watch("view", () => void update());
+  watch("revision", () => void update());
+  watch("entries", () => queueMicrotask(update));
+  watch("shownKey", (key, before) => {
+    const { sides, view, setSides } = get();
+    if (key === undefined || sides?.some((side) => side.key === key)) return;
+    // Importing a file, or reloading the app, in this view is a way to pick the other side.
+    const picks = view === "compare" && before !== undefined;
+    if (picks || sides) setSides(picks ? [{ key: before }, { key }] : undefined);
+  });
+  closed.addEventListener("abort", () => work?.abort());
+
+  return {
+    sides: undefined,
+    comparison: undefined,
+    comparePlace: { part: "steps" },
+    setComparePlace: (comparePlace) => set({ comparePlace }),
+    updateComparison: () => void update(),
+
+    setSides(sides) {
+      work?.abort();
+      work = undefined;
+      comparedThrough = "";
+      set({ sides, comparison: undefined, comparePlace: { part: get().comparePlace.part } });
+      get().holdSessions();
+    },
+
+    compareRun(run) {
+      get().setSides(likelyChoices(get(), run));
+      get().setView("compare");
+    },
+
+    revealOnSide(side, seq) {
+      const { sides, shownKey, selectSession, reveal } = get();
+      if (!sides) return;
+      if (sides[side].key !== shownKey) selectSession(sides[side].key);
+      // It is the recording that was compared, not a what-if branch of it.
+      if (get().session !== entryOf(sides[side])?.session) get().showBranch(false);
+      reveal(seq);
+    },
+  };
+}
