@@ -28,7 +28,7 @@ export class Viewer {
   }
 
   get sessionPicker() {
-    return this.root.getByRole("combobox", { name: "Session" });
+    return this.root.getByRole("combobox", { name: "Session", exact: true });
   }
 
   shownSession() {

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { excerptBeyond } from "../../shared/model/filter/excerpt.ts";
 import { FILTER_FIELDS } from "../../shared/model/filter/fields.ts";
-import type { Session } from "../../shared/model/session.ts";
 import { Slices } from "../../shared/model/slices.ts";
 import { quote } from "../../shared/model/timeline/preview.ts";
 import { summarize } from "../../shared/model/timeline/summarize.ts";
@@ -40,12 +40,12 @@ export const events = tool(
     const slices = new Slices(signal);
     while (!timeline.scan(slices)) await slices.pause();
     const places = Array.from({ length: timeline.rowCount }).keys();
-    const lines = await page(places, input, (at) => rowLine(session, timeline.row(at)));
+    const lines = await page(places, input, (at) => rowLine(timeline, timeline.row(at)));
     return [`${timeline.matchCount} of ${plural(session.log.count, "record")} match`, ...lines];
   },
 );
 
-function rowLine(session: Session, row: Row): string {
+function rowLine({ session, filter }: Timeline, row: Row): string {
   const { log } = session;
   const { source, type } = log.label(row.seq);
   const delay = log.delay(row.seq) ?? 0;
@@ -53,7 +53,11 @@ function rowLine(session: Session, row: Row): string {
   const seqs = row.type === "tokens" ? row.seqs : [row.seq];
   const rules = new Set(seqs.flatMap((seq) => session.problemsAt(seq).map(({ rule }) => rule)));
   const flag = rules.size > 0 ? ` [problem: ${[...rules].join(", ")}]` : "";
-  if (row.type === "record") return `#${row.seq} ${label} ${summarize(log.record(row.seq))}${flag}`;
+  if (row.type === "record") {
+    const summary = summarize(log.record(row.seq));
+    const excerpt = excerptBeyond(summary, session, row.seq, filter.patterns);
+    return `#${row.seq} ${label} ${summary}${excerpt ? ` [found: ${excerpt.text}]` : ""}${flag}`;
+  }
   const tokens = row.span.tokens!;
   const start = tokens.offsetOf(tokens.seqs.indexOf(row.seq));
   const text = (start > 0 ? "…" : "") + quote(tokens.text.slice(start));

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { describeChange } from "../../shared/model/blame/describe-change.ts";
 import { compare } from "../../shared/model/compare/compare.ts";
-import type { Json } from "../../shared/protocol/json.ts";
 import { HubError } from "../hub-error.ts";
 import { findChanges } from "../queries/blame.ts";
 import { diffReport, findSide } from "../queries/diff.ts";
@@ -43,7 +42,7 @@ export const state = tool(
     if (input.app && app === undefined) {
       throw new HubError("The app's own state was not recorded by then. Leave out `app`.");
     }
-    const whole = input.app ? app! : { messages: messages as Json[], state: answer.state, status };
+    const whole = input.app ? app! : { messages: [...messages], state: answer.state, status };
     const lines = [`After record ${answer.at}, in ${sourceLine(answer)}`];
     if (!input.app && partial) lines.push("Records are missing, so this may be incomplete.");
     if (!input.app && stoppedAt) lines.push(`The official client stops at record ${stoppedAt}.`);
