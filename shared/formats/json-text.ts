@@ -1,4 +1,5 @@
 import type { Json } from "../protocol/json.ts";
+import { parseJson } from "../protocol/parse-json.ts";
 
 export const QUOTE = 0x22;
 export const BACKSLASH = 0x5c;
@@ -6,10 +7,20 @@ export const SPACE = 0x20;
 
 export function tryParse(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }
+}
+
+/** The quote that closes the string which opens at `start`, or the end of the text. */
+export function endOfString(json: string, start: number): number {
+  for (let at = json.indexOf('"', start + 1); at !== -1; at = json.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (json.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+  return json.length;
 }
 
 /** Valid JSON on one line. Unlike a round trip through a value, it keeps numbers as written. */
@@ -17,12 +28,10 @@ export function onOneLine(json: string): string {
   if (!json.includes("\n")) return json.trim();
   let line = "";
   let from = 0;
-  let inString = false;
   for (let at = 0; at < json.length; at++) {
     const code = json.charCodeAt(at);
-    if (code === BACKSLASH) at++;
-    else if (code === QUOTE) inString = !inString;
-    else if (code <= SPACE && !inString) {
+    if (code === QUOTE) at = endOfString(json, at);
+    else if (code <= SPACE) {
       if (at > from) line += json.slice(from, at);
       from = at + 1;
     }

@@ -1,5 +1,7 @@
+import { isJsonObject } from "./json.ts";
 import type { Json } from "./json.ts";
 import { MAX_DEPTH, MAX_RECORD_CHARS } from "./limits.ts";
+import { parseJson } from "./parse-json.ts";
 import { recordData } from "./record-schemas.ts";
 import { makeRecord } from "./records.ts";
 import type { RawRecord, RecordKind, SessionRecord, UnreadableData } from "./records.ts";
@@ -22,18 +24,35 @@ export function parseRecord(raw: RawRecord, parsed?: Json): SessionRecord {
   }
   let data: Json;
   try {
-    data = parsed === undefined ? JSON.parse(json) : parsed;
+    data = parsed === undefined ? parseJson(json) : parsed;
   } catch (error) {
     return refuse(raw, "syntax", (error as Error).message);
   }
   if (json.length > 2 * MAX_DEPTH && nestsDeeperThan(data, MAX_DEPTH)) {
     return refuse(raw, "too-deep", `This ${kind} nests more than ${MAX_DEPTH} levels deep.`);
   }
-  if (kind !== "event" && !recordData[kind].safeParse(data).success) {
+  if (!hasShape(kind, data)) {
     return refuse(raw, "shape", `This is not the data of a ${kind} record.`);
   }
   return { seq, time, source, kind, json, data } as SessionRecord;
 }
+
+function hasShape(kind: RecordKind, data: Json): boolean {
+  if (kind === "event" || (kind === "app-state" && isEchoOfToken(data))) return true;
+  return recordData[kind].safeParse(data).success;
+}
+
+/** Nearly half of a bridge's records are one `append`, and the schema costs more than parsing one. */
+function isEchoOfToken(data: Json): boolean {
+  if (!isJsonObject(data)) return false;
+  const { patch, events } = data;
+  if (!Array.isArray(patch) || patch.length !== 1 || !isJsonObject(patch[0])) return false;
+  const { op, path, value } = patch[0];
+  if (op !== "append" || typeof path !== "string" || typeof value !== "string") return false;
+  return Array.isArray(events) && events.length === 2 && events.every(isSeq);
+}
+
+const isSeq = (value: Json) => Number.isSafeInteger(value) && (value as number) > 0;
 
 function refuse(raw: RawRecord, reason: UnreadableData["reason"], message: string) {
   // Quoting can double the text, and the result has to fit in a record too.
@@ -45,7 +64,8 @@ function refuse(raw: RawRecord, reason: UnreadableData["reason"], message: strin
 function nestsDeeperThan(value: Json, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, levels - 1));
-  for (const key in value) if (nestsDeeperThan(value[key]!, levels - 1)) return true;
+  if (Array.isArray(value)) {
+    for (const item of value) if (nestsDeeperThan(item, levels - 1)) return true;
+  } else for (const key in value) if (nestsDeeperThan(value[key]!, levels - 1)) return true;
   return false;
 }
