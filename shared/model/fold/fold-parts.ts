@@ -1,12 +1,14 @@
 import type { Json } from "../../protocol/json.ts";
 import type { PatchedValue } from "../patch/patched-value.ts";
 import type { Judge } from "../problems/judge.ts";
-import type { AgentState } from "./agent-state.ts";
+import { AgentState } from "./agent-state.ts";
 import type { RunStatus } from "./conversation.ts";
-import type { ChunkExpander } from "./events/chunks.ts";
-import type { EventReader } from "./events/event-reader.ts";
-import type { MessageReducer } from "./messages/message-reducer.ts";
-import type { RunOrder } from "./order/run-order.ts";
+import { ChunkExpander } from "./events/chunks.ts";
+import { EventReader } from "./events/event-reader.ts";
+import { MessageReducer } from "./messages/message-reducer.ts";
+import { Transcript } from "./messages/transcript.ts";
+import { RunOrder } from "./order/run-order.ts";
+import { Ids } from "./persistent.ts";
 
 /** All that a fork copies. An event passes reader, chunks and order, then messages or state. */
 export interface FoldParts {
@@ -22,6 +24,25 @@ export interface FoldParts {
   partial: boolean;
   /** An `end` record has closed the stream, and no other has begun. */
   ended: boolean;
+  readonly ids: Ids;
+}
+
+export function newParts(judge: Judge): FoldParts {
+  const ids = new Ids();
+  return {
+    judge,
+    reader: new EventReader(),
+    chunks: new ChunkExpander(),
+    order: new RunOrder(ids),
+    messages: new MessageReducer(new Transcript(ids)),
+    state: new AgentState(),
+    app: undefined,
+    status: "idle",
+    interrupts: [],
+    partial: false,
+    ended: false,
+    ids,
+  };
 }
 
 export function forkParts(parts: FoldParts): FoldParts {

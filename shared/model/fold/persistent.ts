@@ -12,8 +12,11 @@ export class PersistentArray<T> {
   private owner = {};
   private root: Node | undefined;
   private shift = 0;
+  /** The first index that was set. Those near it get small places, so the trie stays shallow. */
+  private origin = 0;
 
-  get(index: number): T | undefined {
+  get(at: number): T | undefined {
+    const index = at ^ this.origin;
     if (index >>> this.shift > MASK) return undefined;
     let node = this.root;
     for (let shift = this.shift; shift > 0 && node; shift -= BITS) {
@@ -22,21 +25,24 @@ export class PersistentArray<T> {
     return node?.items[index & MASK] as T | undefined;
   }
 
-  set(index: number, value: T): void {
-    if (this.get(index) === value) return;
+  set(at: number, value: T): void {
+    if (!this.root) this.origin = at & ~MASK;
+    else if (this.get(at) === value) return;
+    const index = at ^ this.origin;
     for (; index >>> this.shift > MASK; this.shift += BITS) {
       this.root &&= { owner: this.owner, items: [this.root] };
     }
     let node = (this.root = this.writable(this.root));
     for (let shift = this.shift; shift > 0; shift -= BITS) {
-      const at = (index >>> shift) & MASK;
-      node = node.items[at] = this.writable(node.items[at] as Node | undefined);
+      const child = (index >>> shift) & MASK;
+      node = node.items[child] = this.writable(node.items[child] as Node | undefined);
     }
     node.items[index & MASK] = value;
   }
 
   clear(): void {
     this.root = undefined;
+    this.shift = 0;
   }
 
   fork(): PersistentArray<T> {
@@ -44,6 +50,7 @@ export class PersistentArray<T> {
     const copy = new PersistentArray<T>();
     copy.root = this.root;
     copy.shift = this.shift;
+    copy.origin = this.origin;
     return copy;
   }
 
@@ -53,22 +60,41 @@ export class PersistentArray<T> {
   }
 }
 
-/** A map that forks in constant time. All forks share one numbering of the keys, which only grows. */
+/**
+ * Numbers the ids of one source, for all of its maps in all forks, and only grows. An event asks
+ * several maps about its id, and that takes one search of one large table.
+ */
+export class Ids {
+  private readonly numbers = new Map<string, number>();
+  private last: string | undefined;
+  private lastNumber: number | undefined;
+
+  find(id: string): number | undefined {
+    if (id !== this.last) this.lastNumber = this.numbers.get(id);
+    this.last = id;
+    return this.lastNumber;
+  }
+
+  add(id: string): number {
+    if (this.find(id) === undefined) this.numbers.set(id, (this.lastNumber = this.numbers.size));
+    return this.lastNumber!;
+  }
+}
+
+/** A map that forks in constant time. */
 export class PersistentMap<T> {
   constructor(
-    private readonly numbers = new Map<string, number>(),
+    private readonly ids: Ids,
     private readonly values = new PersistentArray<T>(),
   ) {}
 
   get(key: string): T | undefined {
-    const number = this.numbers.get(key);
+    const number = this.ids.find(key);
     return number === undefined ? undefined : this.values.get(number);
   }
 
   set(key: string, value: T): void {
-    let number = this.numbers.get(key);
-    if (number === undefined) this.numbers.set(key, (number = this.numbers.size));
-    this.values.set(number, value);
+    this.values.set(this.ids.add(key), value);
   }
 
   clear(): void {
@@ -76,7 +102,7 @@ export class PersistentMap<T> {
   }
 
   fork(): PersistentMap<T> {
-    return new PersistentMap(this.numbers, this.values.fork());
+    return new PersistentMap(this.ids, this.values.fork());
   }
 }
 

@@ -10,17 +10,14 @@ import { Checks } from "../problems/checks/checks.ts";
 import { checkUnreadable } from "../problems/checks/unreadable.ts";
 import { Judge } from "../problems/judge.ts";
 import type { Problem } from "../problems/problem.ts";
-import { AgentState } from "./agent-state.ts";
 import type { Message, NormalEvent, SourceState } from "./conversation.ts";
 import { ChunkExpander } from "./events/chunks.ts";
 import { EventReader } from "./events/event-reader.ts";
 import { eventTypes } from "./events/event-types.ts";
 import type { KnownEvent } from "./events/known-event.ts";
-import { forkParts } from "./fold-parts.ts";
+import { forkParts, newParts } from "./fold-parts.ts";
 import type { FoldParts } from "./fold-parts.ts";
 import { startFromRequest } from "./messages/history.ts";
-import { MessageReducer } from "./messages/message-reducer.ts";
-import { RunOrder } from "./order/run-order.ts";
 import { REASONING, spanEvents, TOOL_CALL } from "./order/spans.ts";
 
 const NOTHING: readonly never[] = [];
@@ -38,19 +35,7 @@ export class SourceFold {
     report?: (problem: Problem) => void,
     forkedParts?: FoldParts,
   ) {
-    this.parts = forkedParts ?? {
-      judge: new Judge(sourceKind(source), report),
-      reader: new EventReader(),
-      chunks: new ChunkExpander(),
-      order: new RunOrder(),
-      messages: new MessageReducer(),
-      state: new AgentState(),
-      app: undefined,
-      status: "idle",
-      interrupts: NOTHING,
-      partial: false,
-      ended: false,
-    };
+    this.parts = forkedParts ?? newParts(new Judge(sourceKind(source), report));
     this.checks = report && new Checks(this.parts);
   }
 

@@ -1,7 +1,7 @@
-import { pointerKeys } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import { firstDifference } from "./first-difference.ts";
 import { appendText } from "./flatten-text.ts";
+import { keysOf } from "./keys-of.ts";
 import { childOf, isContainer, Ownership, setChild } from "./ownership.ts";
 import type { Container } from "./ownership.ts";
 
@@ -17,7 +17,7 @@ export interface PatchFailure {
   index: number;
   reason: "missing" | "unequal" | "forbidden";
   /** The keys of the pointer at fault, and how many of them lead somewhere. */
-  keys: string[];
+  keys: readonly string[];
   depth: number;
   /** What they lead to. Read it at once: later patches may change it. */
   found: Json;
@@ -49,7 +49,7 @@ export function refusedByClient(patch: readonly PatchOp[]): PatchFailure | undef
     (op) => PROTOTYPE.test(op.path) || ("from" in op && PROTOTYPE.test(op.from)),
   );
   if (index < 0) return undefined;
-  const keys = pointerKeys(patch[index]!.path);
+  const keys = keysOf(patch[index]!.path);
   return { index, reason: "forbidden", keys, depth: 0, found: null };
 }
 
@@ -65,7 +65,7 @@ class Edit {
   ) {}
 
   apply(op: PatchOp): boolean {
-    const keys = pointerKeys(op.path);
+    const keys = keysOf(op.path);
     if (op.op === "add") return this.add(keys, op.value, false);
     if (op.op === "move" || op.op === "copy") return this.transfer(op.op, op.from, keys);
     const found = this.read(keys);
@@ -84,8 +84,8 @@ class Edit {
     for (const step of this.undo.reverse()) step();
   }
 
-  private transfer(op: "move" | "copy", pointer: string, keys: string[]): boolean {
-    const from = pointerKeys(pointer);
+  private transfer(op: "move" | "copy", pointer: string, keys: readonly string[]): boolean {
+    const from = keysOf(pointer);
     const value = this.read(from);
     if (value === undefined) return false;
     if (keys.length > 0 && this.parentOf(keys) === undefined) return false;
@@ -94,7 +94,7 @@ class Edit {
     return this.add(keys, value, true);
   }
 
-  private add(keys: string[], value: Json, clampIndex: boolean): boolean {
+  private add(keys: readonly string[], value: Json, clampIndex: boolean): boolean {
     const parent = keys.length > 0 ? this.parentOf(keys) : null;
     if (parent === undefined) return false;
     if (!Array.isArray(parent)) {
@@ -111,7 +111,7 @@ class Edit {
     return true;
   }
 
-  private remove(keys: string[], old: Json): void {
+  private remove(keys: readonly string[], old: Json): void {
     const key = keys.at(-1);
     if (key === undefined) return this.put(keys, null);
     const parent = this.writableParent(keys);
@@ -124,7 +124,7 @@ class Edit {
     }
   }
 
-  private put(keys: string[], value: Json): void {
+  private put(keys: readonly string[], value: Json): void {
     if (keys.length === 0) this.setRoot(value);
     else this.set(this.writableParent(keys), keys.at(-1)!, value);
   }
@@ -145,7 +145,7 @@ class Edit {
     });
   }
 
-  private writableParent(keys: string[]): Container {
+  private writableParent(keys: readonly string[]): Container {
     let parent = this.ownership.writable(this.root as Container);
     this.setRoot(parent);
     for (let depth = 0; depth < keys.length - 1; depth++) {
@@ -157,14 +157,14 @@ class Edit {
     return parent;
   }
 
-  private parentOf(keys: string[]): Container | undefined {
+  private parentOf(keys: readonly string[]): Container | undefined {
     const parent = this.read(keys, keys.length - 1);
     if (parent === undefined || isContainer(parent)) return parent;
     this.fail("missing", keys, keys.length - 1, parent);
     return undefined;
   }
 
-  private read(keys: string[], length = keys.length): Json | undefined {
+  private read(keys: readonly string[], length = keys.length): Json | undefined {
     let value = this.root;
     for (let depth = 0; depth < length; depth++) {
       const child = isContainer(value) ? childOf(value, keys[depth]!) : undefined;
@@ -174,7 +174,12 @@ class Edit {
     return value;
   }
 
-  private fail(reason: PatchFailure["reason"], keys: string[], depth: number, found: Json): false {
+  private fail(
+    reason: PatchFailure["reason"],
+    keys: readonly string[],
+    depth: number,
+    found: Json,
+  ): false {
     this.fault = { reason, keys, depth, found };
     return false;
   }

@@ -8,12 +8,12 @@ import type { Message } from "../conversation.ts";
 import type { KnownEvent } from "../events/known-event.ts";
 import { addUnseen, mergeSnapshot } from "./history.ts";
 import type { ToolCall } from "./tool-calls.ts";
-import { Transcript } from "./transcript.ts";
+import type { Transcript } from "./transcript.ts";
 
 /** Applies events to the messages, as the official client's reducer does. */
 export class MessageReducer {
   constructor(
-    readonly transcript = new Transcript(),
+    readonly transcript: Transcript,
     /** The calls being streamed, and whether the next delta replaces older arguments. */
     private readonly streaming = new Map<string, boolean>(),
   ) {}

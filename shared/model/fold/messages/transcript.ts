@@ -3,6 +3,7 @@ import { Ownership } from "../../patch/ownership.ts";
 import { share } from "../../patch/share.ts";
 import type { Message } from "../conversation.ts";
 import { copyOf, PersistentArray, PersistentMap } from "../persistent.ts";
+import type { Ids } from "../persistent.ts";
 import { isToolCall, issuerAmong } from "./tool-calls.ts";
 import type { ToolCall } from "./tool-calls.ts";
 
@@ -23,18 +24,26 @@ export class Transcript {
   readonly ownership = new Ownership();
   private readonly slots = new PersistentArray<Message>();
   private readonly groups = new PersistentArray<number>();
-  private readonly firstWithId = new PersistentMap<number>();
-  private readonly callPlaces = new PersistentMap<number>();
-  private readonly repeatedCalls = new PersistentMap<true>();
+  private readonly firstWithId: PersistentMap<number>;
+  private readonly callPlaces: PersistentMap<number>;
+  private readonly repeatedCalls: PersistentMap<true>;
   /** Results whose message id was taken already, by both of their ids. */
-  private readonly laterResults = new PersistentMap<number>();
-  private readonly removed = new PersistentMap<Message>();
+  private readonly laterResults: PersistentMap<number>;
+  private readonly removed: PersistentMap<Message>;
   private length = 0;
   private lastGroup = 0;
   private inSlotOrder = true;
   private version = 0;
   /** One for all forks: equal lists are one array, yet checkpoints keep none. */
   private readonly listed = { versions: 0, version: 0, messages: [] as readonly Message[] };
+
+  constructor(private readonly ids: Ids) {
+    this.firstWithId = new PersistentMap(ids);
+    this.callPlaces = new PersistentMap(ids);
+    this.repeatedCalls = new PersistentMap(ids);
+    this.laterResults = new PersistentMap(ids);
+    this.removed = new PersistentMap(ids);
+  }
 
   slotOf(id: string): number | undefined {
     const slot = this.firstWithId.get(id);
@@ -141,7 +150,7 @@ export class Transcript {
 
   fork(): Transcript {
     this.ownership.release();
-    return copyOf(this, new Transcript(), {
+    return copyOf(this, new Transcript(this.ids), {
       ownership: new Ownership(),
       slots: this.slots.fork(),
       groups: this.groups.fork(),

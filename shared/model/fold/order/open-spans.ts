@@ -2,6 +2,7 @@ import type { Judge } from "../../problems/judge.ts";
 import * as rules from "../../problems/rules/order.ts";
 import type { KnownEvent } from "../events/known-event.ts";
 import { PersistentMap } from "../persistent.ts";
+import type { Ids } from "../persistent.ts";
 import { spanKinds, STEP, SUBAGENT } from "./spans.ts";
 import type { OpenSpan, SpanEvent, SpanKind } from "./spans.ts";
 
@@ -13,8 +14,9 @@ export class OpenSpans {
   private stepsAreBlamed = false;
 
   constructor(
+    private readonly ids: Ids,
     private readonly open = spanKinds.map(() => new Map<string, OpenSpan>()),
-    private readonly closed = spanKinds.map(() => new PersistentMap<number>()),
+    private readonly closed = spanKinds.map(() => new PersistentMap<number>(ids)),
   ) {}
 
   /** False for content whose span was not open; it is from then on. */
@@ -72,6 +74,7 @@ export class OpenSpans {
   fork(): OpenSpans {
     const open = this.open.map((spans) => new Map(spans));
     const copy = new OpenSpans(
+      this.ids,
       open,
       this.closed.map((spans) => spans.fork()),
     );

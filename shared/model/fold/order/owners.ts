@@ -4,6 +4,7 @@ import type { Message } from "../conversation.ts";
 import type { KnownEvent } from "../events/known-event.ts";
 import { callsOf } from "../messages/tool-calls.ts";
 import { PersistentMap } from "../persistent.ts";
+import type { Ids } from "../persistent.ts";
 
 /** A subagent's id, or null for the parent agent. */
 type Owner = string | null;
@@ -19,7 +20,10 @@ const tables = (make: (noun: Noun) => PersistentMap<Owner>): Tables => ({
 
 /** Who each message and call of a run belongs to. An event tagged for someone else is fatal. */
 export class Owners {
-  constructor(private readonly of = tables(() => new PersistentMap())) {}
+  constructor(
+    private readonly ids: Ids,
+    private readonly of = tables(() => new PersistentMap(ids)),
+  ) {}
 
   follow(event: KnownEvent, judge: Judge): void {
     const { messageId, subagentRunId: tag = null } = event;
@@ -66,7 +70,10 @@ export class Owners {
   }
 
   fork(): Owners {
-    return new Owners(tables((noun) => this.of[noun].fork()));
+    return new Owners(
+      this.ids,
+      tables((noun) => this.of[noun].fork()),
+    );
   }
 
   /** An untagged event may continue anyone's work. */

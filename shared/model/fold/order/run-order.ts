@@ -1,7 +1,7 @@
 import type { Judge } from "../../problems/judge.ts";
 import * as rules from "../../problems/rules/order.ts";
 import type { KnownEvent } from "../events/known-event.ts";
-import { copyOf } from "../persistent.ts";
+import type { Ids } from "../persistent.ts";
 import { OpenSpans } from "./open-spans.ts";
 import { Owners } from "./owners.ts";
 import { spanEvents } from "./spans.ts";
@@ -17,8 +17,12 @@ export class RunOrder {
   phase: Phase = "new";
   /** The record that began the phase. */
   since = 0;
-  readonly spans = new OpenSpans();
-  private readonly owners = new Owners();
+
+  constructor(
+    private readonly ids: Ids,
+    readonly spans = new OpenSpans(ids),
+    private readonly owners = new Owners(ids),
+  ) {}
 
   /** Whether an event may come now at all. It sees chunks before they are expanded. */
   admit(event: KnownEvent, judge: Judge): void {
@@ -71,7 +75,9 @@ export class RunOrder {
   }
 
   fork(): RunOrder {
-    return copyOf(this, new RunOrder(), { spans: this.spans.fork(), owners: this.owners.fork() });
+    const copy = new RunOrder(this.ids, this.spans.fork(), this.owners.fork());
+    copy.enter(this.phase, this.since);
+    return copy;
   }
 
   private startRun(judge: Judge): void {

@@ -5,6 +5,7 @@ import type { Message } from "../../fold/conversation.ts";
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
 import { callsOf } from "../../fold/messages/tool-calls.ts";
+import { PersistentMap } from "../../fold/persistent.ts";
 import type { PatchFailure } from "../../patch/apply-patch.ts";
 import { idShared, orphanActivity } from "../rules/messages.ts";
 import { runIdChanged } from "../rules/order.ts";
@@ -27,8 +28,8 @@ export class Checks {
   private readonly app: AppChecks;
   private readonly calls = new CallChecks();
   private readonly patches = new PatchChecks();
-  private readonly text = new TextChecks();
-  private readonly tools = new ToolChecks();
+  private readonly text: TextChecks;
+  private readonly tools: ToolChecks;
   private readonly history: History;
   private beforeSnapshot: readonly Message[] | undefined;
   private runId = "";
@@ -37,6 +38,8 @@ export class Checks {
   constructor(private readonly parts: FoldParts) {
     this.stream = new StreamChecks(parts);
     this.app = new AppChecks(parts);
+    this.text = new TextChecks(new PersistentMap(parts.ids));
+    this.tools = new ToolChecks(new PersistentMap(parts.ids));
     // An engine is tapped when it is made.
     this.history = { known: parts.judge.sourceKind === "engine", losses: 0 };
   }

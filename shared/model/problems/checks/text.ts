@@ -1,5 +1,6 @@
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { Transcript } from "../../fold/messages/transcript.ts";
+import type { PersistentMap } from "../../fold/persistent.ts";
 import type { Judge } from "../judge.ts";
 import * as rules from "../rules/messages.ts";
 
@@ -26,10 +27,11 @@ interface Streamed {
 /** Text and reasoning messages: their ids and their deltas. */
 export class TextChecks {
   private readonly open = new Map<string, Streamed>();
-  /** Where each message was first seen, for a problem to link to. */
-  readonly startedAt = new Map<string, number>();
   /** Chunk streams end and resume by themselves within a run. */
   private readonly chunked = new Set<string>();
+
+  /** `startedAt`: where each message was first seen, for a problem to link to. */
+  constructor(readonly startedAt: PersistentMap<number>) {}
 
   start(event: KnownEvent, fromChunk: boolean, transcript: Transcript, judge: Judge): void {
     const { type, messageId: id, role = "assistant" } = event;

@@ -1,5 +1,6 @@
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { Transcript } from "../../fold/messages/transcript.ts";
+import type { PersistentMap } from "../../fold/persistent.ts";
 import type { Judge } from "../judge.ts";
 import * as rules from "../rules/messages.ts";
 
@@ -13,11 +14,12 @@ export interface History {
 
 /** Tool calls: their ids, their arguments and their results. */
 export class ToolChecks {
-  readonly startedAt = new Map<string, number>();
   /** Each open call's last delta, and the losses before its start, if we saw that. */
   private readonly open = new Map<string, { lastDelta: number; losses: number | undefined }>();
   /** Results for calls that may have been in unknown history, until the call turns up after all. */
   private readonly early = new Map<string, number>();
+
+  constructor(readonly startedAt: PersistentMap<number>) {}
 
   start(event: KnownEvent, transcript: Transcript, judge: Judge): void {
     const { toolCallId: id, parentMessageId } = event;
@@ -71,7 +73,7 @@ export class ToolChecks {
       const severity = messageId === id ? "info" : "warning";
       judge.raise(rules.idDuplicated, { type, id: messageId }, { severity, once: severity });
     }
-    if (transcript.findCall(id) || this.startedAt.has(id) || judge.lostSince(history.losses, type))
+    if (transcript.findCall(id) || this.startedAt.get(id) || judge.lostSince(history.losses, type))
       return;
     const { known } = history;
     if (!known) this.early.set(id, judge.seq);
