@@ -1,3 +1,5 @@
+import { beginsWith } from "../../protocol/begins-with.ts";
+
 /** Writes stand-ins for the part of `text` from `from` on. Each `attempt` gives another. */
 export type Painter = (text: string, from: number, attempt: number, order: number) => string;
 
@@ -86,11 +88,6 @@ export class Substitutes {
     this.taken.add(substitute);
     return (entry.substitute = substitute);
   }
-}
-
-/** Many times quicker than `startsWith` on long text. */
-export function beginsWith(text: string, start: string): boolean {
-  return text.length >= start.length && text.slice(0, start.length) === start;
 }
 
 /** The nth of endless characters that are safe in JSON, for when the usual ones run out. */

@@ -10,10 +10,13 @@ import { echoesIn } from "../streams/echoes.ts";
 import { SessionStreams } from "../streams/session-streams.ts";
 import { ARGUMENTS, TEXT } from "../streams/stream.ts";
 import type { Stream } from "../streams/stream.ts";
+import { Appends } from "./appends.ts";
 import { encodedEvent } from "./event-text.ts";
+import { RecordData, sharesParts } from "./record-data.ts";
 import { AGENT_STATE, ENGINE_STATE, eventShape, RECORD_SHAPES } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
 import { blank } from "./stand-ins.ts";
+import { Tokens } from "./tokens.ts";
 import { Values } from "./values.ts";
 
 /** So many show the fault. Each costs as much as the text before it. */
@@ -23,9 +26,11 @@ const ECHOES_A_STREAM = 32;
 export class ContentMasker implements Masker {
   private readonly secrets = new SecretMasker();
   private readonly values = new Values((name) => this.secrets.hides(name));
+  private readonly data = new RecordData();
+  private readonly tokens = new Tokens(this.values);
   /** The masked pieces of assembled strings: deltas by seq, and appends. */
   private readonly deltas: string[] = [];
-  private readonly appended = new Map<string, string>();
+  private readonly appends = new Appends(this.values);
   private readonly results = new Repeats<string>();
   private readonly appShapes = new Map<Stream, Shape>();
 
@@ -36,8 +41,9 @@ export class ContentMasker implements Masker {
     const repeats = new Repeats<unknown>();
     for (const record of records()) {
       const known = streams.all.length;
-      const data: Json = JSON.parse(record.json);
-      repeats.once(record, () => this.walk(record, data));
+      const data = this.data.of(record);
+      const isToken = record.kind === "event" && this.tokens.study(record.json);
+      if (!isToken) repeats.once(record, () => this.walk(record, data));
       streams.see(record, encodedEvent(data)?.event ?? data);
       if (record.kind === "app-state") {
         for (const stream of streams.all.slice(known)) {
@@ -48,6 +54,7 @@ export class ContentMasker implements Masker {
     }
     for (const stream of streams.all) yield (this.addStream(stream), 0.9);
     for (const _ of this.values.settle()) yield 0.9;
+    this.appends.forgetPaths();
     for (const stream of streams.all) yield (this.cutStream(stream), 1);
   }
 
@@ -69,15 +76,19 @@ export class ContentMasker implements Masker {
   }
 
   maskData(record: RawRecord): string {
-    const mask = () => JSON.stringify(this.walk(record, JSON.parse(record.json)));
+    this.values.delta = this.deltas[record.seq];
+    const token = record.kind === "event" ? this.tokens.mask(record.json) : undefined;
+    if (token !== undefined) return token;
+    const mask = () => JSON.stringify(this.walk(record, this.data.of(record)));
     return this.deltas[record.seq] === undefined ? this.results.once(record, mask) : mask();
   }
 
   private walk(record: RawRecord, data: Json): Json {
     const { values } = this;
     const { kind, seq } = record;
+    values.remembers = sharesParts(record);
     if (kind === "event") {
-      values.delta = this.deltas[seq];
+      this.tokens.see(record.json, data);
       const encoded = encodedEvent(data);
       const event = encoded?.event ?? data;
       const masked = values.mask(event, eventShape(isJsonObject(event) && event.type));
@@ -86,14 +97,13 @@ export class ContentMasker implements Masker {
     if (kind !== "app-state") return values.mask(data, RECORD_SHAPES[kind]);
     const { patch, events } = data as AppStateData;
     const masked = patch.map((op): Json => {
+      if (op.op === "append") {
+        const value = this.appends.maskOf(seq, op.path, op.value) ?? blank(op.value);
+        return { op: op.op, path: this.appends.maskPath(op.path, appShape(record)), value };
+      }
       const { shape, path } = values.follow(op.path, appShape(record));
       if (op.op === "remove") return { op: op.op, path };
-      if (op.op !== "append") return { op: op.op, path, value: values.mask(op.value, shape) };
-      return {
-        op: op.op,
-        path,
-        value: this.appended.get(pieceKey(seq, op.path, op.value)) ?? blank(op.value),
-      };
+      return { op: op.op, path, value: values.mask(op.value, shape) };
     });
     return events ? { patch: masked, events } : { patch: masked };
   }
@@ -116,12 +126,10 @@ export class ContentMasker implements Masker {
       const piece = stream.piece(index, masked);
       const path = stream.appendedAt[index];
       if (path === undefined) this.deltas[seq] = piece;
-      else this.appended.set(pieceKey(seq, path, stream.piece(index)), piece);
+      else this.appends.add(seq, path, stream.piece(index), piece);
     });
   }
 }
 
 const appShape = ({ source }: RawRecord) =>
   sourceKind(source) === "engine" ? ENGINE_STATE : AGENT_STATE;
-
-const pieceKey = (seq: number, path: string, piece: string) => `${seq} ${path} ${piece}`;

@@ -1,5 +1,6 @@
 import { isRedacted } from "../../../model/problems/checks/text.ts";
-import { beginsWith, spareCharacter } from "../substitutes.ts";
+import { beginsWith } from "../../../protocol/begins-with.ts";
+import { spareCharacter } from "../substitutes.ts";
 import type { Style } from "../substitutes.ts";
 
 /** In a pattern, these stand for any letter and any digit. */

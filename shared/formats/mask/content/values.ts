@@ -17,6 +17,9 @@ const MEDIA_TYPE = /^(?:image|audio|video|text|application)\/[\w.+-]{1,80}$/;
 export class Values {
   /** The masked delta of the event that is being walked. */
   delta: string | undefined;
+  /** The objects being walked may be met again, so what comes of them is kept. */
+  remembers = false;
+  private remembered = new WeakMap<JsonObject, { shape: Shape; masked: Json }>();
   private settled = false;
   private readonly texts = new Substitutes(TEXT_STYLE);
   private readonly arguments = new Substitutes(ARGUMENTS_STYLE);
@@ -38,6 +41,7 @@ export class Values {
     yield* this.texts.settle();
     yield* this.arguments.settle();
     this.keys.longestArray = this.longestArray + this.insertions;
+    this.remembered = new WeakMap();
     this.settled = true;
   }
 
@@ -57,7 +61,14 @@ export class Values {
       for (const item of value) this.mask(item, itemShape);
       return value;
     }
-    return this.object(value, shape === "delta" ? PATCH : shape === CONTENT ? "data" : shape);
+    const own = shape === "delta" ? PATCH : shape === CONTENT ? "data" : shape;
+    // Each operation of a patch may lengthen an array, however often it was seen.
+    if (!this.remembers || own === PATCH) return this.object(value, own);
+    let known = this.remembered.get(value);
+    if (known?.shape !== own) {
+      this.remembered.set(value, (known = { shape: own, masked: this.object(value, own) }));
+    }
+    return known.masked;
   }
 
   /** Masks a pointer into a value of some shape, and gives the shape of what it points at. */

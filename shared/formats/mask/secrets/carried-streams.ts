@@ -1,8 +1,8 @@
+import { beginsWith } from "../../../protocol/begins-with.ts";
 import { isJsonObject, pointerKeys } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import { tryParse } from "../../json-text.ts";
 import { Stream, TEXT } from "../streams/stream.ts";
-import { beginsWith } from "../substitutes.ts";
 
 /** Keys under which backends and apps pass on a model's tokens. */
 const TOKEN_KEY =

@@ -1,7 +1,8 @@
 import { bisect } from "../../../model/log/bisect.ts";
+import { beginsWith } from "../../../protocol/begins-with.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
 import type { Stream } from "../streams/stream.ts";
-import { beginsWith, spareCharacter, Substitutes } from "../substitutes.ts";
+import { spareCharacter, Substitutes } from "../substitutes.ts";
 import { secrecyOf } from "./names.ts";
 import { Heads, longestMatch } from "./sorted-texts.ts";
 

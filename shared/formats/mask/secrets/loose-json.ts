@@ -1,5 +1,6 @@
 import { MAX_DEPTH } from "../../../protocol/limits.ts";
-import { BACKSLASH, QUOTE, SPACE, tryParse } from "../../json-text.ts";
+import { endOfString, SPACE, tryParse } from "../../json-text.ts";
+import type { Part, Parts } from "../parts.ts";
 
 /** A string's offsets leave out its quotes. */
 export interface Leaf {
@@ -20,12 +21,11 @@ export interface Branch {
 export interface Unread {
   kind: "unread";
   start: number;
-  end: number;
+  part: Part;
 }
 
 export type Node = Leaf | Branch | Unread;
 
-const UNREAD_CHARS = 4096;
 const UNREAD_DEPTH = 16;
 
 const SCALAR = /(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=[\s,\]}]|$)/y;
@@ -44,8 +44,8 @@ export class LooseJson {
   constructor(
     private readonly text: string,
     from = 0,
-    /** Only for valid JSON. */
-    private readonly lazy = false,
+    /** With these, small objects are left unread. Only for valid JSON. */
+    private readonly parts?: Parts,
   ) {
     this.at = from;
     this.root = this.value(0);
@@ -54,10 +54,11 @@ export class LooseJson {
   private value(depth: number): Node | undefined {
     const char = this.peek();
     if (char === '"') return this.string();
-    if (this.lazy && char === "{" && depth > 1 && depth < UNREAD_DEPTH) {
+    if (this.parts && char === "{" && depth > 1 && depth < UNREAD_DEPTH) {
       const start = this.at;
-      const end = endOfSmallObject(this.text, start);
-      if (end) return { kind: "unread", start, end: (this.at = end) };
+      const part = this.parts.at(this.text, start);
+      this.at += part?.json.length ?? 0;
+      if (part) return { kind: "unread", start, part };
     }
     if ((char === "{" || char === "[") && depth <= MAX_DEPTH) return this.branch(char, depth);
     const start = (SCALAR.lastIndex = this.at);
@@ -95,17 +96,10 @@ export class LooseJson {
   private string(): Leaf {
     const { text } = this;
     const start = this.at + 1;
-    let end = start;
-    let hasEscapes = false;
-    for (let code; end < text.length && (code = text.charCodeAt(end)) !== QUOTE; end++) {
-      if (code !== BACKSLASH) continue;
-      hasEscapes = true;
-      end++;
-    }
-    end = Math.min(end, text.length);
+    const end = endOfString(text, this.at);
     this.at = Math.min(end + 1, text.length);
     const raw = text.slice(start, end);
-    return { kind: "string", start, end, text: hasEscapes ? unescape(raw) : raw };
+    return { kind: "string", start, end, text: raw.includes("\\") ? unescape(raw) : raw };
   }
 
   private peek(): string | undefined {
@@ -118,18 +112,6 @@ export class LooseJson {
     this.at++;
     return true;
   }
-}
-
-function endOfSmallObject(json: string, start: number): number | undefined {
-  for (let at = start, open = 0; at < start + UNREAD_CHARS; at++) {
-    const code = json.charCodeAt(at);
-    if (code === QUOTE) {
-      for (let inner; (inner = json.charCodeAt(++at)) !== QUOTE && at < start + UNREAD_CHARS;)
-        if (inner === BACKSLASH) at++;
-    } else if (code === 0x7b) open++;
-    else if (code === 0x7d && --open === 0) return at + 1;
-  }
-  return undefined;
 }
 
 function unescape(raw: string): string {

@@ -7,9 +7,18 @@
  */
 export type Secrecy = "always" | "token" | "code" | "maybe" | undefined;
 
+const LONG_NAME = /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization/;
+const KEY_NAME =
+  /(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions|openai|anthropic|gemini|google|azure|aws|stripe|maps)[ _-]?key/;
+const SHORT_NAME = /(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|\.sid)(?![a-z]{2})/;
+
+const hintWith = (keyName: string) =>
+  new RegExp(`${LONG_NAME.source}|${keyName}|${SHORT_NAME.source}`, "i");
+
 /** Occurs in every name that has a secrecy. */
-export const NAME_HINT =
-  /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions|openai|anthropic|gemini|google|azure|aws|stripe|maps)[ _-]?key|(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|\.sid)(?![a-z]{2})/i;
+export const NAME_HINT = hintWith(KEY_NAME.source);
+/** Tells whether that occurs in half the time, by looking back from "key". */
+export const HAS_NAME_HINT = hintWith(`key(?<=${KEY_NAME.source})`);
 
 const DECORATION =
   /(?: (?:value|string|str|text|plain|plaintext|raw|hash|header|confirm|confirmation|again|repeat|input|field|base|b|pem|json|old|new|prod|production|dev|test|live|\d+))+$/;

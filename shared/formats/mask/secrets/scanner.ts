@@ -1,6 +1,8 @@
 import type { RawRecord } from "../../../protocol/records.ts";
+import { DELTA_START, endsInShortDelta } from "../../../protocol/token-frame.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
 import { LARGE_CHARS } from "../masker.ts";
+import { Parts } from "../parts.ts";
 import type { Beginnings } from "./beginnings.ts";
 import { combine, Overlay } from "./find.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
@@ -17,7 +19,6 @@ import {
 } from "./places.ts";
 import type { Place } from "./places.ts";
 import { PlainText } from "./plain-text.ts";
-import { Unchanged } from "./unchanged.ts";
 
 /** JSON inside more strings than this is read as prose. */
 const MAX_QUOTING = 8;
@@ -30,7 +31,9 @@ const LIST_OF_PIECES = /(?:chunk|delta|token|part|fragment|piece)s$/i;
 export class Scanner {
   private readonly plain: PlainText;
   private readonly pairs = new Pairs();
-  private readonly unchanged = new Unchanged();
+  private readonly parts = new Parts();
+  /** The last token's text up to its delta, in which nothing was suspect. */
+  private tokenHead = "";
   /** Of the record that is being walked. */
   private kind: RawRecord["kind"] | undefined;
   private pieces: Pieces | undefined;
@@ -45,10 +48,10 @@ export class Scanner {
   /** `pieces` says how this record's share of each assembled string is masked. */
   record({ json, kind }: RawRecord, pieces?: Pieces): string {
     const isLarge = json.length > LARGE_CHARS;
-    if (!pieces && !isLarge && !this.unchanged.isSuspect(json, this.isSuspect)) return json;
+    if (!pieces && !isLarge && !this.isSuspectRecord(json, kind)) return json;
     this.kind = kind;
     this.pieces = pieces;
-    const root = new LooseJson(json, 0, isLarge && !pieces).root!;
+    const root = new LooseJson(json, 0, isLarge && !pieces ? this.parts : undefined).root!;
     const overlay = new Overlay(json);
     this.node(root, topPlace(root.kind !== "object"), overlay);
     this.kind = this.pieces = undefined;
@@ -62,7 +65,8 @@ export class Scanner {
 
   /** Call when more has become known, since a record may then need masking after all. */
   startOver(): void {
-    this.unchanged.forget();
+    this.parts.forget();
+    this.tokenHead = "";
   }
 
   private readonly isSuspect = (json: string) =>
@@ -70,13 +74,23 @@ export class Scanner {
     this.beginnings.mayOccurIn(json) ||
     (this.pairs.any && json.includes('/value"'));
 
-  private unread({ start, end }: Unread, place: Place, overlay: Overlay): void {
-    const json = overlay.text.slice(start, end);
-    if (!place.secrecy && this.unchanged.has(json)) return;
+  private isSuspectRecord(json: string, kind: RawRecord["kind"]): boolean {
+    const at = json.indexOf(DELTA_START);
+    if (at < 0) return this.isSuspect(json);
+    const head = json.slice(0, at + 2);
+    if (head !== this.tokenHead && this.isSuspect(head)) return true;
+    this.tokenHead = head;
+    // An event's own delta is scanned as part of its whole string.
+    if (kind === "event" && endsInShortDelta(json, at + DELTA_START.length)) return false;
+    return this.isSuspect(json.slice(at));
+  }
+
+  private unread({ start, part }: Unread, place: Place, overlay: Overlay): void {
+    if (!place.secrecy && part.isClean) return;
     const { reach } = overlay;
-    if (place.secrecy || this.isSuspect(json))
+    if (place.secrecy || this.isSuspect(part.json))
       this.node(new LooseJson(overlay.text, start).root!, place, overlay);
-    if (overlay.reach === reach) this.unchanged.add(json, overlay.text);
+    if (overlay.reach === reach) part.isClean = true;
   }
 
   private node(node: Node, place: Place, overlay: Overlay): void {

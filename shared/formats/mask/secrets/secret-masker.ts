@@ -1,5 +1,7 @@
+import { beginsWith } from "../../../protocol/begins-with.ts";
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { parseJson } from "../../../protocol/parse-json.ts";
 import type { CallData, RawRecord } from "../../../protocol/records.ts";
 import type { SessionHeader } from "../../../protocol/session-header.ts";
 import { endsStep, Repeats } from "../masker.ts";
@@ -7,7 +9,6 @@ import type { Masker } from "../masker.ts";
 import { echoesIn } from "../streams/echoes.ts";
 import { SessionStreams } from "../streams/session-streams.ts";
 import type { Stream } from "../streams/stream.ts";
-import { beginsWith } from "../substitutes.ts";
 import { Beginnings } from "./beginnings.ts";
 import { CarriedStreams } from "./carried-streams.ts";
 import { combine } from "./find.ts";
@@ -161,7 +162,7 @@ function withMaskedQuotation(json: string, maskedJson: string): string {
 function collectPieces(record: RawRecord, streams: SessionStreams, carried: CarriedStreams): void {
   const { seq, source, kind, json } = record;
   if (kind === "mark" || kind === "gap" || json.startsWith(STATE_SNAPSHOT)) return;
-  const data: Json = JSON.parse(json);
+  const data = parseJson(json);
   if (!isJsonObject(data) || kind === "unreadable" || kind === "end") {
     const text = isJsonObject(data) ? (data.text ?? data.unread) : data;
     const events = Array.isArray(text) ? text : typeof text === "string" ? eventsIn(text) : [];

@@ -1,6 +1,6 @@
 import { findAssignments } from "./assignments.ts";
 import type { Find } from "./find.ts";
-import { isPlaceholder, NAME_HINT } from "./names.ts";
+import { HAS_NAME_HINT, isPlaceholder } from "./names.ts";
 import { findVendorKeys, mayHoldVendorKey } from "./vendor-rules.ts";
 
 interface Rule {
@@ -22,7 +22,7 @@ const hasDigitOrBothCases = (text: string) =>
 const ABOUT_BEARERS =
   /^(?:auth|credential|instrument|certificate|securit|token-[a-z]{4,8}$|[A-Z][a-z]+$)/;
 
-/** Formats that secretlint lacks, or knows only at one exact length. */
+/** Formats that secretlint lacks, or knows only at one exact length. See the hint for their ends. */
 const KEY_PREFIXES = [
   "sk-|[sr]k_(?:live|test)_|sk_|whsec_|xai-|pplx-|nvapi-|tvly-|csk-|fc-|r8_|pcsk_|lsv2_(?:pt|sk)_",
   "gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|hf_|gsk_|pypi-|sbp_|sb_secret_|do[opr]_v1_",
@@ -47,7 +47,8 @@ const RULES: Rule[] = [
   },
   {
     name: "API key",
-    hint: new RegExp(String.raw`(?:${KEY_PREFIXES})[\w-]{16}`),
+    // Looking back from a prefix's last character is quicker than trying each prefix everywhere.
+    hint: new RegExp(String.raw`(?:[-_.]|AIza)(?<=${KEY_PREFIXES})[\w-]{16}`),
     pattern: word(String.raw`((?:${KEY_PREFIXES})[\w-]{16,})`),
     // Not a CSS class or a slug, such as sk-folding-cube-2.
     accepts: (key) => /[A-Za-z\d]{12}/.test(key) || /[A-Z]/.test(key),
@@ -105,7 +106,7 @@ const SHAPE_HINT = new RegExp(RULES.map(({ hint }) => hint.source).join("|"));
 /** Whether a text, or any JSON in it, could hold a secret. It rules out most records at once. */
 export function mayHoldSecret(text: string): boolean {
   return (
-    NAME_HINT.test(text) ||
+    HAS_NAME_HINT.test(text) ||
     SHAPE_HINT.test(text) ||
     mayHoldVendorKey(text) ||
     ESCAPED_ASCII.test(text)

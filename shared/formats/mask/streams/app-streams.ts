@@ -1,4 +1,4 @@
-import { pointerKeys } from "../../../protocol/json.ts";
+import { keysOf } from "../../../model/patch/keys-of.ts";
 import type { AppStateOp } from "../../../protocol/records.ts";
 import { Stream } from "./stream.ts";
 
@@ -19,7 +19,7 @@ export class AppStreams {
   /** Takes ownership of the operations' values. */
   patch(seq: number, patch: AppStateOp[]): void {
     for (const op of patch) {
-      const keys = ["state", ...pointerKeys(op.path)];
+      const keys = ["state", ...keysOf(op.path)];
       const key = keys.pop()!;
       let parent: unknown = this.root;
       for (const step of keys) parent = read(parent, step);

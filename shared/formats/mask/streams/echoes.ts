@@ -1,4 +1,4 @@
-import { beginsWith } from "../substitutes.ts";
+import { beginsWith } from "../../../protocol/begins-with.ts";
 import type { Stream } from "./stream.ts";
 
 /** A piece, at `start`, that begins with the `length` characters at `from`. */

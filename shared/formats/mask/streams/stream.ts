@@ -1,3 +1,5 @@
+import { appendText } from "../../../model/patch/flatten-text.ts";
+
 /** A string that arrived in pieces. */
 export class Stream {
   /** Each piece's record, and where it starts in the text. */
@@ -19,7 +21,7 @@ export class Stream {
     if (opens) this.openings.push(this.seqs.length);
     this.seqs.push(seq);
     this.starts.push(this.text.length);
-    this.text += piece;
+    this.text = appendText(this.text, piece);
   }
 
   /** Piece number `index`, cut from the text or from a masked text of its length. */
