@@ -1,22 +1,25 @@
 import type { Json } from "../../protocol/json.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
-import { BACKSLASH, QUOTE, SPACE, tryParse } from "../json-text.ts";
+import { SPACE, tryParse } from "../json-text.ts";
 import { badText } from "./bad-text.ts";
+import { LARGE_VALUE_CHARS } from "./limits.ts";
 import { checkPieceSize } from "./lines.ts";
 import type { LineEnd, LineReader } from "./lines.ts";
-
-const [COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x2c, 0x5b, 0x5d, 0x7b, 0x7d];
+import { CLOSE_LIST, COMMA, findEnd, OPEN_LIST } from "./value-end.ts";
+import type { Progress } from "./value-end.ts";
 
 export interface ValueListener {
   /** May take a whole line that it can read more quickly by itself. */
   quickLine?(text: string, line: number): boolean;
   /** `text` is the value as written, perhaps on several lines. */
   value(value: Json, text: string, line: number): void;
+  /** While this is there, it takes each large value whose brackets match, to parse it in steps. */
+  readonly takeLarge?: (text: string, line: number) => void;
   bad(data: UnreadableData): void;
   end?(): void;
 }
 
-interface OpenValue {
+interface OpenValue extends Progress {
   text: string;
   line: number;
   /** That of the line on which it starts. */
@@ -26,9 +29,6 @@ interface OpenValue {
   flat: boolean;
   /** It closed but did not parse; what is left of it is still to come. */
   broken: boolean;
-  depth: number;
-  inString: boolean;
-  escaped: boolean;
 }
 
 /**
@@ -59,7 +59,7 @@ export class JsonValues implements LineReader {
   }
 
   part(text: string, number: number): boolean {
-    if (!this.inList) return false;
+    if (!this.inList && !this.listener.takeLarge) return false;
     if (this.open && !this.midLine) this.recoverBefore(text);
     this.scan(text, number);
     this.midLine = true;
@@ -115,6 +115,17 @@ export class JsonValues implements LineReader {
 
   private close(cutOff = false, moreMayFollow = false): void {
     const open = this.open!;
+    const { takeLarge } = this.listener;
+    if (
+      takeLarge &&
+      open.text.length > LARGE_VALUE_CHARS &&
+      open.depth === 0 &&
+      !open.broken &&
+      !cutOff
+    ) {
+      this.open = undefined;
+      return takeLarge(open.text, open.line);
+    }
     const value = open.broken ? undefined : tryParse(open.text);
     open.broken = value === undefined;
     if (open.broken && moreMayFollow) return;
@@ -122,25 +133,4 @@ export class JsonValues implements LineReader {
     if (value !== undefined) this.listener.value(value, open.text, open.line);
     else this.listener.bad(badText(open.text.trimEnd(), open.line, cutOff));
   }
-}
-
-/** Where the open value ends in `text`, or -1 if it goes on. */
-function findEnd(open: OpenValue, text: string, from: number): number {
-  let { depth, inString } = open;
-  let at = open.escaped ? from + 1 : from;
-  let end = -1;
-  for (; at < text.length && end === -1; at++) {
-    const code = text.charCodeAt(at);
-    if (inString) {
-      if (code === BACKSLASH) at++;
-      else if (code === QUOTE) inString = false;
-    } else if (code === QUOTE) inString = true;
-    else if (code === OPEN_OBJECT || code === OPEN_LIST) depth++;
-    else if (depth === 0) end = code === COMMA || code === CLOSE_LIST ? at : -1;
-    else if ((code === CLOSE_OBJECT || code === CLOSE_LIST) && --depth === 0) end = at + 1;
-  }
-  open.depth = depth;
-  open.inString = inString;
-  open.escaped = at > text.length;
-  return end;
 }

@@ -18,5 +18,9 @@ export const MAX_LEADING_LINES = 200;
 /** Stray lines that a header lists; the rest are counted. */
 export const MAX_NOTES = 100;
 
-/** Bytes handled between two chances to yield. */
+/** Bytes, and lines, handled between two chances to yield. */
 export const STEP_BYTES = 64 * 1024;
+export const STEP_LINES = 256;
+
+/** A longer value would take more than a frame to parse at once. */
+export const LARGE_VALUE_CHARS = MEGABYTE;

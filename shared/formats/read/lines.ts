@@ -1,5 +1,5 @@
 import { UnreadableFileError } from "../unreadable-file.ts";
-import { MAX_PIECE_CHARS, STEP_BYTES } from "./limits.ts";
+import { MAX_PIECE_CHARS, STEP_BYTES, STEP_LINES } from "./limits.ts";
 
 export type LineEnd = "lf" | "crlf" | "none";
 
@@ -29,7 +29,8 @@ export class Lines {
 
   constructor(private readonly reader: LineReader) {}
 
-  feed(piece: string): void {
+  /** Yields now and then, since a bad line costs a hundred times as much as a good one. */
+  *feed(piece: string): Generator<void> {
     let text = this.heldCr + piece;
     this.heldCr = text.endsWith("\r") ? "\r" : "";
     if (this.heldCr) text = text.slice(0, -1);
@@ -40,6 +41,7 @@ export class Lines {
       const crlf = lf > from && text.charCodeAt(lf - 1) === 0x0d;
       this.finishLine(text.slice(from, crlf ? lf - 1 : lf), crlf ? "crlf" : "lf");
       from = lf + 1;
+      if (this.number % STEP_LINES === 0) yield;
     }
     this.pending += text.slice(from);
     checkPieceSize(this.pending.length, this.number);

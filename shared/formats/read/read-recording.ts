@@ -40,15 +40,18 @@ export async function readRecording(
     }
   }
 
+  async function run(job: Iterable<unknown>) {
+    for (const _ of job) if (slices.due) await slices.pause();
+  }
+
+  /** A job may leave more. */
   async function runJobs() {
-    for (const job of recording.jobs.splice(0)) {
-      for (const _ of job) if (slices.due) await slices.pause();
-    }
+    while (recording.jobs.length > 0) for (const job of recording.jobs.splice(0)) await run(job);
   }
 
   for await (const text of fileText(counted(), () => (damaged = true))) {
     signal?.throwIfAborted();
-    lines.feed(text);
+    await run(lines.feed(text));
     recording.checkProgress(lines.number);
     await runJobs();
     if (slices.due) await slices.pause();

@@ -89,7 +89,8 @@ export function frameEntry(text: string, line: number | undefined, atEnd: boolea
 export function* readSseText(body: string, listener: SseListener) {
   const lines = new Lines(new SseReader(listener));
   for (let at = 0; at < body.length; at += STEP_BYTES) {
-    yield lines.feed(body.slice(at, at + STEP_BYTES));
+    yield* lines.feed(body.slice(at, at + STEP_BYTES));
+    yield;
   }
   lines.end();
 }

@@ -20,7 +20,7 @@ const CHATTER =
   /^([*<>]( |$)|[{}] \[\d+ bytes data\]|Note: |\s+% Total\s|\s+Dload\s+Upload\s|\^C|```)/;
 /** One state of curl's progress meter. Output follows it on the same line. */
 const METER = /^ {0,2}\d{1,3}( +[\d.]+[kMGT]?){7}( +[-\d]+:[-\d]+:[-\d]+){3} +[\d.]+[kMGT]?/;
-const NEVER_NOISE = /^(\{"|data:|\s*")/;
+const NEVER_NOISE = /^(\{"|data:|\s*"|[{}]$)/;
 const STATUS = /^(< )?HTTP\/[\d.]+ (\d{3})\b/;
 const HEADER = /^(?!data:)[\w-]+:/;
 const CURL_ERROR = /^curl: \(\d+\) (.*)/;

@@ -7,7 +7,7 @@ export type WrappedStream = { input: Json | undefined; events: Json[] } | { sse:
 /** The streams in a document such as `{ events, input }` or a map of named streams, if it is one. */
 export function wrappedStreams(document: Json | undefined, levels = 2): WrappedStream[] {
   if (Array.isArray(document)) {
-    const events = document.flat();
+    const events = flat(document);
     if (events.some(looksLikeEvent)) return [{ input: undefined, events }];
     return document.flatMap((item) => (isJsonObject(item) ? wrappedStreams(item, levels) : []));
   }
@@ -18,6 +18,9 @@ export function wrappedStreams(document: Json | undefined, levels = 2): WrappedS
     return [{ sse: texts.filter((text) => typeof text === "string").join("") }];
   }
   const events = document.events ?? document.stream;
-  if (Array.isArray(events)) return [{ input, events: events.flat() }];
+  if (Array.isArray(events)) return [{ input, events: flat(events) }];
   return Object.values(document).flatMap((value) => wrappedStreams(value, levels - 1));
 }
+
+/** A list may be one of runs. Most are not, and `flat` is slow to find that out. */
+const flat = (list: Json[]) => (list.some(Array.isArray) ? list.flat() : list);

@@ -44,7 +44,7 @@ export async function exportSession(given: Session, options: ExportOptions): Pro
   const runs = options.runs?.flatMap(({ startSeq }) => whole.spans.runOf(startSeq) ?? []);
   const session = runs ? await chosenRuns(whole, runs, { withPast: !isPlain, signal }) : whole;
   const { log, lastSeq } = session;
-  const seqs = isPlain ? streamedSeqs(session) : log.seqs(1, lastSeq);
+  const seqs = isPlain ? await streamedSeqs(session, signal) : log.seqs(1, lastSeq);
 
   const maskingShare = mode === "none" ? 0 : 0.5;
   const { header, mask } =

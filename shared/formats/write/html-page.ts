@@ -69,9 +69,10 @@ async function* base64Lines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<s
   let filled = 0;
   for await (const chunk of chunks) {
     let lines = "";
-    for (const byte of chunk) {
-      line[filled++] = byte;
-      if (filled < LINE_BYTES) continue;
+    for (let at = 0; at < chunk.length;) {
+      const bytes = chunk.subarray(at, (at += LINE_BYTES - filled));
+      line.set(bytes, filled);
+      if ((filled += bytes.length) < LINE_BYTES) break;
       lines += toBase64(line) + "\n";
       filled = 0;
     }
@@ -80,4 +81,5 @@ async function* base64Lines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<s
   yield toBase64(line.subarray(0, filled)) + "\n";
 }
 
-const toBase64 = (bytes: Uint8Array) => btoa(String.fromCharCode(...bytes));
+/** Spreading the bytes would take several times as long. */
+const toBase64 = (bytes: Uint8Array) => btoa(Reflect.apply(String.fromCharCode, null, bytes));

@@ -1,20 +1,39 @@
 import type { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
 import type { RawRecord, UnreadableData } from "../../protocol/records.ts";
+
+const RECORDS_A_STEP = 1024;
 
 /**
  * The seqs of what a client was sent. A plain stream cannot tell sources apart or go back, so
  * each source comes whole, one after another, without the events that a branch abandoned.
  */
-export function streamedSeqs(session: Session): number[] {
-  const { log } = session;
-  const bySource = new Map(
-    session.sources.map((source) => [source, session.eventsThrough(log.lastSeq, source)]),
-  );
-  for (const seq of log.seqs()) {
-    const { source, kind } = log.label(seq);
-    if (kind === "unreadable") bySource.get(source)?.push(seq);
+export async function streamedSeqs(
+  session: Session,
+  signal?: AbortSignal,
+): Promise<Iterable<number>> {
+  const { log, lastSeq } = session;
+  const slices = new Slices(signal);
+  const bySource = new Map(session.sources.map((source) => [source, [] as number[]]));
+  const branched = new Set<string>();
+  for (const seq of log.seqs(1, lastSeq)) {
+    const { source, kind, type } = log.label(seq);
+    if (kind === "event" || kind === "unreadable") bySource.get(source)!.push(seq);
+    if (kind === "mark" && type === "branch") branched.add(source);
+    if (seq % RECORDS_A_STEP === 0 && slices.due) await slices.pause();
   }
-  return [...bySource.values()].flatMap((seqs) => seqs.sort((a, b) => a - b));
+  for (const source of branched) {
+    const kept = session.eventsThrough(lastSeq, source);
+    let next = 0;
+    const stays = (seq: number) => (seq === kept[next] ? ++next : log.label(seq).kind !== "event");
+    bySource.set(source, bySource.get(source)!.filter(stays));
+    await slices.pause();
+  }
+  return inTurn(bySource.values());
+}
+
+function* inTurn(lists: Iterable<number[]>): Generator<number> {
+  for (const list of lists) yield* list;
 }
 
 /** What could not be parsed is written as it was, so that the stream fails in the same place. */
