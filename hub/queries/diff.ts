@@ -4,8 +4,8 @@ import type { Side } from "../../shared/model/compare/step.ts";
 import type { Change } from "../../shared/model/diff/diff-json.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { preview, shorten } from "../../shared/model/timeline/preview.ts";
+import { wordDiff } from "../../shared/ui/compare/word-diff.ts";
 import { plural } from "../../shared/ui/controls/format.ts";
-import { diffText } from "../../shared/ui/tree/text-diff.ts";
 import type { MarkedText } from "../../shared/ui/tree/text-diff.ts";
 import { findRun } from "./runs.ts";
 
@@ -68,15 +68,15 @@ function bothValues(change: Exclude<Change, { type: "moved" }>): (string | undef
   if (change.type === "removed") return [preview(change.before), undefined];
   const { before, after } = change;
   if (typeof before !== "string" || typeof after !== "string") return [before, after].map(preview);
-  const [a, b] = diffText(before, after);
-  return [marked(a, "[-", "-]"), marked(b, "{+", "+}")];
+  const [a, b] = wordDiff(before, after);
+  return [marked(a!, "[-", "-]"), marked(b!, "{+", "+}")];
 }
 
 /** As `git diff --word-diff` marks words. */
 function marked({ text, marks }: MarkedText, open: string, close: string): string {
   let line = "";
   let at = 0;
-  for (const [start, end] of marks.filter(([from, to]) => to > from)) {
+  for (const [start, end] of marks) {
     line += text.slice(at, start) + open + text.slice(start, end) + close;
     at = end;
   }

@@ -111,7 +111,7 @@ test("the protocol's ids and clocks are ignored inside data, but the app's own i
 
 test("a stream at which the client stops is not like one that it accepts", async () => {
   const open = run(text("m", "Hi").slice(0, -1));
-  expect(await summaries(run(text("m", "Hi")), open)).toEqual(["only B has the client stops"]);
+  expect(await summaries(run(text("m", "Hi")), open)).toEqual(["only B has fatal problem"]);
 });
 
 test("an extra run in a session stands alone, and the requests around it still pair up", async () => {

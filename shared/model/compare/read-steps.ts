@@ -41,7 +41,7 @@ export async function readSteps(
       add(seq, () => recordContent(log.record(seq), meaning), spans.of(seq));
     }
     for (const { fatal, rule } of session.problemsAt(seq)) {
-      if (fatal) add(seq, () => ({ kind: "fault", title: "the client stops", value: rule }));
+      if (fatal) add(seq, () => ({ kind: "fault", title: "fatal problem", value: rule }));
     }
   }
 

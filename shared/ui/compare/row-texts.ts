@@ -3,8 +3,8 @@ import { differenceOf, stepText } from "../../model/compare/difference.ts";
 import type { Difference } from "../../model/compare/difference.ts";
 import type { Change } from "../../model/diff/diff-json.ts";
 import { preview } from "../../model/timeline/preview.ts";
-import { diffText } from "../tree/text-diff.ts";
 import type { MarkedText } from "../tree/text-diff.ts";
+import { wordDiff } from "./word-diff.ts";
 
 const LINE_CHARS = 300;
 /** A column is narrow, so little may stand before the first difference. */
@@ -52,7 +52,7 @@ function sidesOf(change: Change): MarkedText[] {
   const before = change.type === "added" ? undefined : change.before;
   const after = change.type === "removed" ? undefined : change.after;
   if (typeof before === "string" && typeof after === "string") {
-    return diffText(before, after).map(fromNearTheMark);
+    return wordDiff(before, after).map(fromNearTheMark);
   }
   return [before, after].map((value) =>
     value === undefined ? { text: "absent", marks: [] } : whole(preview(value)),

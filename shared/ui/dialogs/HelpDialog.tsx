@@ -8,6 +8,7 @@ const LOCAL_KEYS = [
   { keys: ["←", "→"], does: "Fold or unfold" },
   { keys: ["Mod+c", "p"], does: "Copy a tree row's value, or its path" },
   { keys: ["h", "w"], does: "Blame a row of the state or the diff, or pin it" },
+  { keys: ["n", "N"], does: "Next or previous difference, in Compare" },
   { keys: ["+", "-", "0"], does: "Zoom the overview in, out, or to everything" },
 ];
 
