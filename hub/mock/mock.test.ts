@@ -12,8 +12,8 @@ import { Branch } from "../../shared/model/what-if/branch.ts";
 import { Edits } from "../../shared/model/what-if/edits.ts";
 import { tryFault } from "../../shared/model/what-if/faults.ts";
 import * as is from "../../test-support/events.ts";
-import { answerOf } from "./answer.ts";
-import { OwnIds } from "./own-ids.ts";
+import { answerOf } from "../../shared/formats/answer/answer.ts";
+import { OwnIds } from "../../shared/formats/answer/own-ids.ts";
 import { startMock } from "./start-mock.ts";
 
 function recording(items: unknown[], source = "agent-1") {

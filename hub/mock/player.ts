@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialect } from "../../shared/model/replay/dialect.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { Slices } from "../../shared/model/slices.ts";
-import { answerOf } from "./answer.ts";
-import type { Step } from "./answer.ts";
-import { OwnIds } from "./own-ids.ts";
-import type { Ids } from "./own-ids.ts";
+import { answerOf } from "../../shared/formats/answer/answer.ts";
+import type { Step } from "../../shared/formats/answer/answer.ts";
+import { OwnIds } from "../../shared/formats/answer/own-ids.ts";
+import type { Ids } from "../../shared/formats/answer/own-ids.ts";
 import { Scenarios } from "./scenarios.ts";
 import type { Scenario } from "./scenarios.ts";
 

@@ -10,7 +10,7 @@ import { listen } from "../server/listen.ts";
 import { answer } from "../server/page.ts";
 import { MAX_REQUEST_BYTES, readBody, sseOutlet } from "./over-sse.ts";
 import { serveSocket } from "./over-websocket.ts";
-import { idsIn } from "./own-ids.ts";
+import { idsIn } from "../../shared/formats/answer/own-ids.ts";
 import { Player } from "./player.ts";
 import type { PlayerOptions } from "./player.ts";
 

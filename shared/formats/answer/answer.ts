@@ -1,11 +1,11 @@
-import { Conversion } from "../../shared/model/replay/convert.ts";
-import { dialectOf } from "../../shared/model/replay/dialect.ts";
-import type { Dialect } from "../../shared/model/replay/dialect.ts";
-import { endingOf } from "../../shared/model/replay/script.ts";
-import type { ScriptRun } from "../../shared/model/replay/script.ts";
-import type { Session } from "../../shared/model/session.ts";
-import type { UnreadableData } from "../../shared/protocol/records.ts";
-import { sourceKind } from "../../shared/protocol/sources.ts";
+import { Conversion } from "../../model/replay/convert.ts";
+import { dialectOf } from "../../model/replay/dialect.ts";
+import type { Dialect } from "../../model/replay/dialect.ts";
+import { endingOf } from "../../model/replay/script.ts";
+import type { ScriptRun } from "../../model/replay/script.ts";
+import type { Session } from "../../model/session.ts";
+import type { UnreadableData } from "../../protocol/records.ts";
+import { sourceKind } from "../../protocol/sources.ts";
 
 /** What a backend did, `at` so many milliseconds after the request. */
 export type Step = { at: number } & (

@@ -1,6 +1,6 @@
-import { field } from "../../shared/formats/read/event-shape.ts";
-import { tryParse } from "../../shared/formats/json-text.ts";
-import type { Json } from "../../shared/protocol/json.ts";
+import { field } from "../read/event-shape.ts";
+import { tryParse } from "../json-text.ts";
+import type { Json } from "../../protocol/json.ts";
 
 export interface Ids {
   threadId?: string;
