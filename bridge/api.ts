@@ -52,6 +52,8 @@ export interface Inspector {
   handlers<Handlers extends object>(handlers: Handlers): Handlers;
   /** Returns Siri and AppFunctions handlers that record their calls. */
   actions<Actions extends object>(actions: Actions, options?: ActionsOptions): Actions;
+  /** Records AG-UI traffic over fetch, XMLHttpRequest, EventSource and WebSocket, from now on. */
+  network(): void;
   /** Resolves to true once everything recorded is acknowledged, or to false after 10 seconds. */
   flush(): Promise<boolean>;
   /** Returns the app to the present, stops recording and disconnects. */

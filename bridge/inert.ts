@@ -9,6 +9,7 @@ export const inert: Inspector = {
   client: same,
   handlers: same,
   actions: same,
+  network() {},
   flush: () => Promise.resolve(true),
   close() {},
 };

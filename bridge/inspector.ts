@@ -2,6 +2,8 @@ import type { Inspector, InspectorOptions } from "./api.ts";
 import { attempt } from "./attempt.ts";
 import type { Host } from "./hosts/host.ts";
 import { inert } from "./inert.ts";
+import { tapNetwork } from "./network/network.ts";
+import { openSessions } from "./registry.ts";
 import type { Engine } from "./replay/engine-travel.ts";
 import { Session } from "./session.ts";
 import { actionsTap } from "./taps/actions.ts";
@@ -11,13 +13,9 @@ import { tapEngine } from "./taps/engine.ts";
 import { tapHandlers } from "./taps/handlers.ts";
 import { Wiring } from "./taps/wiring.ts";
 
-type Registry = Map<string, { session: Session; inspector: Inspector }>;
-
-/** Sessions are kept on the global object, which is what a hot reload leaves alone. */
 export function openInspector(host: Host, options: InspectorOptions = {}): Inspector {
   const open = () => {
-    const shared = globalThis as unknown as Record<symbol, Registry | undefined>;
-    const registry = (shared[Symbol.for("agui-inspector.sessions")] ??= new Map());
+    const registry = openSessions();
     const app = String(options.app ?? "app");
     const name = JSON.stringify([app, options.url]);
     let entry = registry.get(name);
@@ -47,6 +45,7 @@ export function inspectorOf(session: Session, onClose?: () => void): Inspector {
     client: (client) => tapped(client, () => tapClient(wiring, client)),
     handlers: (handlers) => tapped(handlers, () => tapHandlers(wiring, handlers)),
     actions: (actions, options) => tapped(actions, () => tapActions(actions, options)),
+    network: () => void tapped(undefined, () => tapNetwork(session)),
     flush: () => session.flush(),
     close() {
       if (!session.closed) onClose?.();

@@ -32,7 +32,7 @@ export class Session {
   sendPlanned = false;
   private connections: Connection[] = [];
   private readonly listed = new Recent<Source>();
-  private readonly counts = { engine: 0, agent: 0, actions: 0 };
+  private readonly counts = { engine: 0, agent: 0, actions: 0, stream: 0 };
   private readonly flushes = new Set<() => void>();
   private started: boolean;
   private sendDue = 0;
@@ -55,15 +55,15 @@ export class Session {
   /** A hot reload makes its links anew; they take the place of the earlier ones. */
   connect({ url, key, link }: InspectorOptions): void {
     const links = link ? [link].flat() : [];
-    const { devTools } = this.host;
+    const devTools = [this.host.devTools ?? []].flat();
     if (links.length > 0) {
-      const kept = [...links, devTools];
+      const kept = [...links, ...devTools];
       const stale = this.connections.filter((old) => !old.credentials && !kept.includes(old.link));
       this.connections = this.connections.filter((old) => !stale.includes(old));
       for (const old of stale) old.stop();
     }
     const usesHub = !!url || links.length === 0;
-    for (const added of usesHub && devTools ? [...links, devTools] : links) {
+    for (const added of usesHub ? [...links, ...devTools] : links) {
       if (this.connections.some((old) => old.link === added)) continue;
       this.connections.push(new Connection(this, added));
     }

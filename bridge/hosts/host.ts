@@ -7,8 +7,8 @@ export interface Host {
   /** Where the hub may be, in the order to try. */
   machines(): string[];
   connect(url: string): Socket;
-  /** A link to the host's own DevTools, used beside the hub. */
-  devTools?: Link;
+  /** Links to the host's own DevTools, used beside the hub. */
+  devTools?: Link | Link[];
   /** Calls back when the app is about to go. Returns the function that cancels this. */
   beforeExit?(callback: () => void): () => void;
 }

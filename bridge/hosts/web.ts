@@ -1,3 +1,4 @@
+import { pageLinks } from "../links/page-link.ts";
 import { addressIn } from "./host.ts";
 import type { Host } from "./host.ts";
 
@@ -8,6 +9,9 @@ export const webHost: Host = {
   },
   machines: () => ["localhost", ...addressIn(globalThis.location?.href)],
   connect: (url) => new WebSocket(url),
+  get devTools() {
+    return pageLinks();
+  },
   beforeExit(callback) {
     globalThis.addEventListener?.("pagehide", callback);
     return () => globalThis.removeEventListener?.("pagehide", callback);

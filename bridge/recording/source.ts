@@ -19,7 +19,7 @@ export class Source {
 
   constructor(
     public session: Session,
-    readonly kind: "engine" | "agent" | "actions",
+    readonly kind: "engine" | "agent" | "actions" | "stream",
     readState: () => unknown = () => undefined,
   ) {
     this.state = new StateWatcher(this, readState);

@@ -7,6 +7,7 @@ import { runFinished, runStarted } from "../../test-support/events.ts";
 import { textContent, textEnd, textStart } from "../../test-support/events.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { startHub } from "../support/hub.ts";
+import { toSse } from "../support/manual-backend.ts";
 import { Viewer } from "../support/viewer.ts";
 import { answer, envelope, load, receive, startShop, startVm } from "./support/app.ts";
 import { DebugTarget } from "./support/debug-target.ts";
@@ -68,6 +69,46 @@ describe("in Hermes, on an emulator's route to a hub", () => {
     }
     return { hub, vm, stored, viewer: new Viewer(page) };
   }
+
+  test("the network tap records fetch and a streaming request, and not its own socket", async () => {
+    const { hub, vm, stored } = await start();
+    await vm.evaluate('inspector = app.createInspector({ app: "shop" }); inspector.network()');
+    // From here on the bridge's socket is one that the tap has seen being made.
+    await hub.restart();
+    const runs = [answer("a", "Héllo ", "🌍"), answer("b", "Streamed")];
+    const [whole, streamed] = runs.map(toSse);
+    const read = await vm.evaluate(`(() => {
+      var emit = (name, ...args) => __rctDeviceEventEmitter.emit(name, args);
+      var answers = ${JSON.stringify([[whole], [streamed.slice(0, 70), streamed.slice(70)]])};
+      var streams = [];
+      __turboModuleProxy("Networking").sendRequest = (_m, _u, id, _h, _d, _t, incremental) => {
+        streams.push(incremental);
+        var name = incremental ? "didReceiveNetworkIncrementalData" : "didReceiveNetworkData";
+        setTimeout(() => {
+          emit("didReceiveNetworkResponse", id, 200, { "content-type": "text/event-stream" });
+          answers.shift().forEach((text) => emit(name, id, text));
+          emit("didCompleteNetworkResponse", id, null, false);
+        });
+      };
+      var stream = (text) => new Promise((resolve) => {
+        var xhr = new XMLHttpRequest();
+        xhr.open("POST", "/stream");
+        xhr.onreadystatechange = () => {};
+        xhr.onloadend = () => resolve([text, xhr.responseText, streams]);
+        xhr.send('{"message":"More"}');
+      });
+      var sent = { method: "POST", body: '{"message":"Hi"}' };
+      return fetch("/stream", sent).then((response) => response.text()).then(stream);
+    })()`);
+    expect(read).toEqual([whole, streamed, [false, true]]);
+
+    const { header, client } = await stored();
+    await client.command(header.id, { name: "feed", keep: 0, events: runs[0] }, "stream-1");
+    const { data } = await stored();
+    expect(data("request")).toEqual([{ message: "Hi" }, { message: "More" }]);
+    expect(data("event")).toEqual(runs.flat());
+    expect(data("end")).toEqual([{ reason: "closed" }, { reason: "closed" }]);
+  });
 
   test("an engine records, reconnects and rewinds, with its handlers and actions", async () => {
     const { hub, vm, stored, viewer } = await start();

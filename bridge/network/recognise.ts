@@ -1,0 +1,62 @@
+import { attempt } from "../attempt.ts";
+import type { Session } from "../session.ts";
+
+/** What the tap reads of a request or an event, in either dialect. */
+export interface Parsed {
+  type?: unknown;
+  runId?: unknown;
+  threadId?: unknown;
+  thread_id?: unknown;
+  messages?: unknown;
+  body?: Parsed;
+  meta?: Parsed;
+  payload?: Parsed;
+}
+
+/** Narrower than an event's type may be: other protocols have `tool-call` and `{ type, payload }`. */
+const PROTOCOL_TYPE =
+  /"type"\s*:\s*"(RUN_|[Rr]un.?[Ss]tarted"|TEXT_MESSAGE_|TOOL_CALL_|STATE_(SNAPSHOT|DELTA)")/;
+
+/** Records to look back through for a run's request. */
+const LOOK_BACK = 2000;
+
+export const parse = (text: string): Parsed | undefined => attempt(() => JSON.parse(text));
+
+/** Parses only text that names an event, and is not fooled by one that is quoted in other data. */
+export const isProtocolEvent = (text: string): boolean =>
+  PROTOCOL_TYPE.test(text) && PROTOCOL_TYPE.test(JSON.stringify({ type: parse(text)?.type }));
+
+/** Tells events from the rest of what a socket carries. */
+export const mayBeEvent = (text: string): boolean =>
+  /"type"\s*:\s*"[A-Z][A-Z\d_]+"/.test(text) || PROTOCOL_TYPE.test(text);
+
+export const threadOf = (value: Parsed | undefined): unknown =>
+  value?.threadId ?? value?.thread_id ?? value?.meta?.threadId ?? value?.payload?.threadId;
+
+/** A RunAgentInput, bare or in the envelope of CopilotKit's single endpoint. */
+export function runInputIn(body: unknown): Parsed | undefined {
+  if (typeof body !== "string" || !/"thread(I|_i)d"/.test(body)) return undefined;
+  const sent = parse(body);
+  // Chat APIs have threads and messages too, but no runs.
+  return [sent, sent?.body].find(
+    (input) =>
+      threadOf(input) !== undefined &&
+      Array.isArray(input!.messages) &&
+      ["runId", "run_id", "forwardedProps"].some((key) => key in input!),
+  );
+}
+
+/** Whether a tapped agent or engine records this run, so that the network tap should not. */
+export function isTapped(session: Session, runId: unknown, hasInput: boolean): boolean {
+  const { log } = session;
+  // An engine may transform what it receives, so nothing ties its events to one connection.
+  if (!hasInput && session.sources().some(({ kind }) => kind === "engine")) return true;
+  const mention = `"runId":${JSON.stringify(runId)}`;
+  for (let seq = log.lastSeq; seq > Math.max(0, log.lastSeq - LOOK_BACK); seq--) {
+    const { kind, source, json, time } = log.after(seq - 1)!;
+    if (kind !== "request" || source.startsWith("stream")) continue;
+    if (source.startsWith("engine") ? Date.now() - time < 1000 : json.includes(mention))
+      return true;
+  }
+  return false;
+}
