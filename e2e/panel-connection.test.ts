@@ -20,7 +20,6 @@ test("the panel asks once for the hub's link, and says what is wrong with one", 
   onTestFinished(() => hub.close());
   const { browser, panel, says } = await openPanel(profile);
 
-  await panel.root.locator("input:focus").waitFor();
   await panel.paste(hub.url);
   await says("This is not the hub's link");
   await panel.paste(hub.viewerLink.split("#")[0]);
@@ -30,13 +29,13 @@ test("the panel asks once for the hub's link, and says what is wrong with one", 
   await says("The token is missing or wrong");
   await panel.button("Paste another link").click();
   await panel.paste(`Viewer    ${hub.viewerLink}`);
-  await expect.poll(() => panel.status()).toBe("Connected");
+  await says("Connected to the hub");
   expect(await panel.root.getByRole("dialog").count()).toBe(0);
 
   await hub.stop();
   await says(`No hub answers at ${new URL(hub.viewerLink).host}`);
   await hub.restart();
-  await expect.poll(() => panel.status()).toBe("Connected");
+  await says("Connected to the hub");
 
   // Changing one's mind keeps the link.
   await panel.button("Change the hub's link").click();
@@ -45,5 +44,5 @@ test("the panel asks once for the hub's link, and says what is wrong with one", 
 
   await browser.close();
   const nextDay = await openPanel(profile);
-  await expect.poll(() => nextDay.panel.status()).toBe("Connected");
+  await nextDay.says("Connected to the hub");
 });

@@ -1,20 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { built } from "./support/built.ts";
 import { examplesWithPanel } from "./support/product.ts";
 import { Viewer } from "./support/viewer.ts";
 
 const open = examplesWithPanel();
-
-test("the extension asks for no permission, and adds nothing to pages", () => {
-  const manifest = JSON.parse(readFileSync(built("extension/manifest.json"), "utf8"));
-  expect(Object.keys(manifest).filter((key) => /permissions|scripts|resources/.test(key))).toEqual(
-    [],
-  );
-});
 
 test("the panel follows DevTools' theme", async () => {
   const { panel } = await open("http-agent");

@@ -1,12 +1,14 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { crx } from "@crxjs/vite-plugin";
 import react from "@vitejs/plugin-react";
+import { zipSync } from "fflate";
 import { defineConfig, type Plugin } from "vite";
 import { secretlintInBrowsers } from "../scripts/secretlint-in-browsers.ts";
 import { manifest } from "./manifest.ts";
 
-const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+const path = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
 /** An HTML export carries the browser tab's script, so `hub/page` must be built first. */
 const copyViewerScript: Plugin = {
@@ -17,9 +19,22 @@ const copyViewerScript: Plugin = {
   },
 };
 
+/** The Chrome Web Store wants the manifest at the zip's root. */
+const zipForStore: Plugin = {
+  name: "zip-for-store",
+  writeBundle() {
+    const folder = path("../dist/extension");
+    const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .map((file) => [relative(folder, file).replaceAll(sep, "/"), readFileSync(file)]);
+    writeFileSync(path("../dist/agui-inspector-extension.zip"), zipSync(Object.fromEntries(files)));
+  },
+};
+
 export default defineConfig({
   root: path("."),
-  plugins: [react(), secretlintInBrowsers, crx({ manifest }), copyViewerScript],
+  plugins: [react(), secretlintInBrowsers, crx({ manifest }), copyViewerScript, zipForStore],
   build: {
     outDir: path("../dist/extension"),
     emptyOutDir: true,

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { findChromium } from "./find-chromium.js";
 
 /** Folders with a package.json of their own: heavy hosts that only the tests need. */
-const TEST_HOSTS = ["e2e/flipper", "e2e/react-native"];
+const TEST_HOSTS = ["e2e/copilotkit", "e2e/flipper", "e2e/react-native"];
 
 /** @param {string} folder */
 function installPackages(folder) {

@@ -56,6 +56,19 @@ export class DevTools {
     return this.window.getByRole("tab", { name, exact: true }).click();
   }
 
+  /**
+   * No test can click Chrome's own prompt. Chrome leaves it out for a site that the user has
+   * agreed to before, which its settings page can record. The extension still has to ask.
+   */
+  async agreeTo(pattern: string) {
+    const settings = await this.window.context().newPage();
+    await settings.goto("chrome://extensions");
+    const id = new URL(this.panel.url()).host;
+    await settings.evaluate(`chrome.developerPrivate.addHostPermission("${id}", "${pattern}")`);
+    await settings.close();
+    await this.panel.evaluate(`chrome.permissions.remove({ origins: ["${pattern}"] })`);
+  }
+
   close() {
     return this.window.close();
   }

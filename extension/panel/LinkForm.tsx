@@ -3,7 +3,7 @@ import { readHubLink } from "./hub-address.ts";
 import { connectTo } from "./panel-store.ts";
 
 /** `children` are further buttons. */
-export function LinkForm({ children }: { children?: ReactNode }) {
+export function LinkForm({ children, autoFocus }: { children?: ReactNode; autoFocus?: boolean }) {
   const [text, setText] = useState("");
   const [problem, setProblem] = useState<string>();
 
@@ -17,8 +17,7 @@ export function LinkForm({ children }: { children?: ReactNode }) {
   return (
     <form className="link-form" onSubmit={submit}>
       <p>
-        Run <code>npx agui-inspector serve</code> and paste the link that it prints. The panel
-        remembers it.
+        Run <code>npx agui-inspector serve</code> and paste the link that it prints, once.
       </p>
       <div>
         <input
@@ -27,7 +26,7 @@ export function LinkForm({ children }: { children?: ReactNode }) {
           aria-invalid={problem !== undefined}
           placeholder="http://localhost:8398/#token=…"
           autoComplete="off"
-          autoFocus
+          autoFocus={autoFocus}
           spellCheck={false}
           value={text}
           onChange={(event) => {
@@ -35,7 +34,7 @@ export function LinkForm({ children }: { children?: ReactNode }) {
             setProblem(undefined);
           }}
         />
-        <button className="button primary">Connect</button>
+        <button className={autoFocus ? "button primary" : "button"}>Connect</button>
         {children}
       </div>
       {problem && (

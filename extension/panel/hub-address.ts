@@ -21,8 +21,9 @@ export function readHubLink(text: string): HubAddress | { problem: string } {
   return address;
 }
 
-export function rememberHub({ url, token }: HubAddress): void {
-  localStorage.setItem(STORAGE_KEY, JSON.stringify({ url, token }));
+export function rememberHub(hub: HubAddress | undefined): void {
+  if (hub) localStorage.setItem(STORAGE_KEY, JSON.stringify({ url: hub.url, token: hub.token }));
+  else localStorage.removeItem(STORAGE_KEY);
 }
 
 export function rememberedHub(): HubAddress | undefined {

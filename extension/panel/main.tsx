@@ -1,26 +1,40 @@
 import { createRoot } from "react-dom/client";
 import { downloadFile, Inspector } from "../../shared/ui/index.ts";
-import { ChangeLinkButton, HubHelp } from "./ChangeLink.tsx";
-import { LinkForm } from "./LinkForm.tsx";
-import { usePanel } from "./panel-store.ts";
+import { AnswerButton } from "./AnswerControls.tsx";
+import { HubButton, HubHelp } from "./HubControls.tsx";
+import { usePanel, viewer } from "./panel-store.ts";
+import { emptyTitle, SiteButton, SiteHelp } from "./SiteControls.tsx";
+import { watchSite } from "./watch-site.ts";
 
 const viewerScript = async () => (await fetch("/viewer.js")).text();
 
 function Panel() {
-  const { hub, viewer, theme } = usePanel();
+  const { site, theme, hubStatus } = usePanel();
   return (
     <Inspector
       store={viewer}
       theme={theme}
       saveFile={downloadFile}
       viewerScript={viewerScript}
-      emptyHelp={!hub && <LinkForm />}
-      connectionHelp={hub && ((status) => <HubHelp status={status} hubUrl={hub.url} />)}
-      toolbarExtra={<ChangeLinkButton />}
-      // Until there is a link its field has the focus, or a paste would be opened as a recording.
-      focusOnMount={hub !== undefined}
+      emptyTitle={emptyTitle(site)}
+      emptyHelp={
+        <>
+          <SiteHelp />
+          <HubHelp />
+        </>
+      }
+      hideSetup={hubStatus.state !== "connected"}
+      toolbarExtra={
+        <>
+          <AnswerButton />
+          <SiteButton />
+          <HubButton />
+        </>
+      }
+      focusOnMount
     />
   );
 }
 
+watchSite();
 createRoot(document.getElementById("root")!).render(<Panel />);

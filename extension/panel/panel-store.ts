@@ -1,35 +1,46 @@
 import { create } from "zustand";
-import { createInspectorStore, hubLink } from "../../shared/ui/index.ts";
-import type { HubAddress, InspectorStore } from "../../shared/ui/index.ts";
+import { createInspectorStore } from "../../shared/ui/index.ts";
+import type { ConnectionStatus, HubAddress } from "../../shared/ui/index.ts";
+import type { Site } from "../sites/SiteAccess.tsx";
 import { rememberedHub, rememberHub } from "./hub-address.ts";
+import { preferPage } from "./prefer-page.ts";
+import { PanelLink } from "./providers/panel-link.ts";
 
 interface PanelState {
   hub: HubAddress | undefined;
-  viewer: InspectorStore;
+  hubStatus: ConnectionStatus;
+  /** The inspected page's site, once it is known. */
+  site: Site | undefined;
+  /** The title of the run that waits for the page's next request. */
+  answer: string | undefined;
   theme: "light" | "dark";
-  changingLink: boolean;
+  dialog: "hub" | "site" | "answer" | undefined;
 }
 
-/** With no hub, the viewer still opens files. */
-function viewerOf(hub: HubAddress | undefined): InspectorStore {
-  return createInspectorStore(
-    hub && { link: hubLink(hub.url), token: hub.token, session: hub.session },
-  );
-}
-
+const { panels, inspectedWindow } = chrome.devtools;
 const themeOf = (name: string) => (name === "dark" ? "dark" : "light");
 
-export const usePanel = create<PanelState>((set) => {
-  const { panels } = chrome.devtools;
-  panels.setThemeChangeHandler((name) => set({ theme: themeOf(name) }));
-  const hub = rememberedHub();
-  return { hub, viewer: viewerOf(hub), theme: themeOf(panels.themeName), changingLink: false };
-});
+export const usePanel = create<PanelState>(() => ({
+  hub: undefined,
+  hubStatus: { state: "none" },
+  site: undefined,
+  answer: undefined,
+  theme: themeOf(panels.themeName),
+  dialog: undefined,
+}));
+panels.setThemeChangeHandler((name) => usePanel.setState({ theme: themeOf(name) }));
 
-export function connectTo(hub: HubAddress): void {
+export const showDialog = (dialog: PanelState["dialog"]) => usePanel.setState({ dialog });
+
+const link = new PanelLink(inspectedWindow.tabId);
+export const viewer = createInspectorStore({ link, hub: true });
+preferPage(viewer, (id) => link.isOfTab(id));
+
+/** Without an address, the panel does without a hub. */
+export function connectTo(hub: HubAddress | undefined): void {
   rememberHub(hub);
-  usePanel.getState().viewer.close();
-  usePanel.setState({ hub, viewer: viewerOf(hub), changingLink: false });
+  usePanel.setState({ hub, hubStatus: { state: "none" }, dialog: undefined });
+  link.setHub(hub, (hubStatus) => usePanel.setState({ hubStatus }));
+  if (hub?.session) viewer.selectSession(hub.session);
 }
-
-export const setChangingLink = (changingLink: boolean) => usePanel.setState({ changingLink });
+connectTo(rememberedHub());

@@ -14,6 +14,9 @@ export interface InspectorProps {
   viewerScript?(): Promise<string>;
   /** The host's own words or controls, shown while no session is. */
   emptyHelp?: ReactNode;
+  emptyTitle?: string;
+  /** For a host that needs no code in the app: leaves the lines to paste out of the empty viewer. */
+  hideSetup?: boolean;
   /** Shown, in place of the advice to start a hub, while the link is down or refused. */
   connectionHelp?(status: ConnectionStatus): ReactNode;
   /** What an app passes to `createInspector` to reach this host without a hub. */

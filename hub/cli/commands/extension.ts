@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { requireBuilt } from "../built-files.ts";
+import { builtPath, requireBuilt } from "../built-files.ts";
 import { print } from "../terminal.ts";
 
 export function run(): Promise<void> {
@@ -10,7 +10,11 @@ export function run(): Promise<void> {
     "",
     "1. Open chrome://extensions and turn on Developer mode.",
     '2. Choose "Load unpacked", and pick that folder.',
-    '3. Open DevTools on your app, and choose the "AG-UI" panel.',
+    '3. Open DevTools on your app, and choose the "AG-UI" panel. A local page needs no more.',
     "4. To see the hub's apps, run `agui-inspector serve` and give the panel the link it prints.",
+    "",
+    "The same extension, zipped for the Chrome Web Store:",
+    "",
+    `  ${builtPath("agui-inspector-extension.zip")}`,
   );
 }

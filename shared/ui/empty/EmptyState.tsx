@@ -12,7 +12,7 @@ const TITLES = {
 };
 
 export function EmptyState() {
-  const { emptyHelp } = useHost();
+  const { emptyHelp, emptyTitle, hideSetup } = useHost();
   const state = useInspector(({ connection }) => connection.state);
   const throughHub = useInspector((each) => each.throughHub);
   const hasLink = state !== "none";
@@ -20,14 +20,14 @@ export function EmptyState() {
   return (
     <div className="empty">
       <div className="empty-content">
-        <h2>{awaitsApp ? TITLES.connected : TITLES[state]}</h2>
+        <h2>{emptyTitle ?? (awaitsApp ? TITLES.connected : TITLES[state])}</h2>
         {hasLink && state !== "connected" && (
           <div className="setup">
             <ConnectionHelp />
           </div>
         )}
         {emptyHelp}
-        {awaitsApp && <Setup />}
+        {awaitsApp && !hideSetup && <Setup />}
         <section className="setup">
           <h3>{hasLink ? "Or look at a recording" : "Look at a recording"}</h3>
           <p>

@@ -1,0 +1,26 @@
+/**
+ * The page's world and the extension's share a DOM and nothing else. Events on the document reach
+ * no other frame. Any script of the page can send and hear them, so they are never trusted.
+ * - `store`: frames between a bridge and the service worker, which keeps the log
+ * - `panel`: frames between a bridge and the DevTools panel
+ * - `answer`: a request, and the recorded run that answers it
+ */
+export type Channel = "store" | "panel" | "answer";
+export type World = "page" | "extension";
+
+/** No frame looks like either. */
+export const OPEN = "open";
+export const CLOSE = "close";
+
+const nameOf = (channel: Channel, to: World) => `agui-inspector:${channel}:${to}`;
+
+export function post(channel: Channel, to: World, text: string): void {
+  document.dispatchEvent(new CustomEvent(nameOf(channel, to), { detail: text }));
+}
+
+export function hear(channel: Channel, as: World, listener: (text: string) => void): void {
+  document.addEventListener(nameOf(channel, as), (event) => {
+    const { detail } = event as CustomEvent<unknown>;
+    if (typeof detail === "string") listener(detail);
+  });
+}

@@ -1,0 +1,99 @@
+import { Reply, X } from "lucide-react";
+import { useState, type SubmitEvent } from "react";
+import { runAt, scriptOf } from "../../shared/model/replay/script.ts";
+import type { ScriptRun } from "../../shared/model/replay/script.ts";
+import type { Session } from "../../shared/model/session.ts";
+import { useActions, useInspector } from "../../shared/ui/context.ts";
+import { formatDuration, plural } from "../../shared/ui/controls/format.ts";
+import { IconButton } from "../../shared/ui/controls/IconButton.tsx";
+import { currentSeq } from "../../shared/ui/store/selection.ts";
+import { runTitle } from "../../shared/ui/timeline/row-text.ts";
+import { showDialog, usePanel } from "./panel-store.ts";
+import { CloseButton, PanelDialog } from "./PanelDialog.tsx";
+import { isCaptured } from "./SiteControls.tsx";
+import { answerNextRequest, cancelAnswer } from "./waiting-answer.ts";
+
+const TITLE = "Answer the next request";
+
+export function AnswerButton() {
+  const { answer, dialog } = usePanel();
+  const session = useInspector((state) => state.session);
+  if (answer !== undefined) {
+    return (
+      <button
+        className="tag waiting-answer"
+        data-tone="warning"
+        aria-label="Cancel the waiting answer"
+        title={`The page's next agent request gets ${answer}. Click to cancel.`}
+        onClick={cancelAnswer}
+      >
+        Answer waiting <X size={11} />
+      </button>
+    );
+  }
+  return (
+    session && (
+      <>
+        <IconButton icon={Reply} label={TITLE} onClick={() => showDialog("answer")} />
+        {dialog === "answer" && <AnswerDialog session={session} />}
+      </>
+    )
+  );
+}
+
+function describe(session: Session, run: ScriptRun): string {
+  const { log, spans } = session;
+  const span = spans.runOf(run.startSeq);
+  const took = log.time(run.endSeq) - log.time(run.startSeq);
+  const outcome = span?.outcome !== "success" && span?.outcome;
+  const facts = [plural(run.steps.length, "event"), took > 0 && formatDuration(took), outcome];
+  return [span && runTitle(session, span).slice(0, 60), ...facts].filter(Boolean).join(" · ");
+}
+
+function AnswerDialog({ session }: { session: Session }) {
+  const captured = usePanel((state) => isCaptured(state.site));
+  const viewer = useActions();
+  const [runs] = useState(() => scriptOf(session));
+  const [index, setIndex] = useState(() => runs.indexOf(runAt(session, runs, currentSeq(viewer))!));
+  const run = runs[index];
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    answerNextRequest(session, run!, `run ${index + 1} of ${session.header.app}`);
+    showDialog(undefined);
+  }
+
+  return (
+    <PanelDialog title={TITLE}>
+      <form onSubmit={submit}>
+        <p>
+          The page's next agent request gets this run, with its own ids and the recorded timing, and
+          never reaches the backend. For a run of another session or a file, open that first.
+        </p>
+        {run ? (
+          <select
+            className="field"
+            aria-label="Run"
+            value={index}
+            onChange={(event) => setIndex(Number(event.target.value))}
+          >
+            {runs.map((each, at) => (
+              <option key={each.startSeq} value={at}>
+                {at + 1}. {describe(session, each)}
+              </option>
+            ))}
+          </select>
+        ) : (
+          <p role="alert">This session has no run yet.</p>
+        )}
+        {!captured && <p role="alert">Capture is off in this page, so it cannot be answered.</p>}
+        <div className="panel-dialog-actions">
+          <CloseButton words="Cancel" />
+          <button className="button primary" disabled={!run || !captured}>
+            Answer with this run
+          </button>
+        </div>
+      </form>
+    </PanelDialog>
+  );
+}

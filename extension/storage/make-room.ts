@@ -1,0 +1,50 @@
+import { result, under } from "./database.ts";
+import type { StoredBatch, StoredSession, Stores } from "./database.ts";
+
+const MEGABYTE = 1024 * 1024;
+const TAB_CHARS = 64 * MEGABYTE;
+const TAB_SESSIONS = 50;
+const ALL_CHARS = 512 * MEGABYTE;
+
+const charsOf = (sessions: StoredSession[]) => sessions.reduce((sum, { chars }) => sum + chars, 0);
+
+/** Drops the oldest records until the tab, and all tabs together, are within their limits. */
+export async function makeRoom(stores: Stores, written: StoredSession): Promise<void> {
+  const all: StoredSession[] = await result(stores.sessions.getAll());
+  all.sort((a, b) => a.written - b.written);
+  const own = all.filter(({ tab }) => tab === written.tab);
+
+  // Reloads of a page that has the bridge leave many sessions with nothing in them.
+  const others = own.filter(({ header }) => header.id !== written.header.id);
+  const emptyFirst = others.sort((a, b) => Math.sign(a.lastSeq) - Math.sign(b.lastSeq));
+  for (const session of emptyFirst.slice(0, Math.max(0, own.length - TAB_SESSIONS))) {
+    remove(stores, session);
+  }
+  await free(stores, own, charsOf(own) - TAB_CHARS);
+  await free(stores, all, charsOf(all) - ALL_CHARS);
+}
+
+function remove({ sessions, batches }: Stores, session: StoredSession): void {
+  const { tab, header } = session;
+  session.chars = 0;
+  sessions.delete([tab, header.id]);
+  batches.delete(under(tab, header.id));
+}
+
+async function free(stores: Stores, oldestFirst: StoredSession[], excess: number): Promise<void> {
+  for (const session of oldestFirst) {
+    if (excess <= 0) return;
+    const { tab, header, chars } = session;
+    if (chars === 0) continue;
+    if (chars <= excess) remove(stores, session);
+    else {
+      while (chars - session.chars < excess) {
+        const first: StoredBatch = await result(stores.batches.get(under(tab, header.id)));
+        stores.batches.delete([tab, header.id, first.through]);
+        session.chars -= first.frame.length;
+      }
+      stores.sessions.put(session);
+    }
+    excess -= chars - session.chars;
+  }
+}
