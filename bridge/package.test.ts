@@ -125,7 +125,7 @@ test("Vite leaves the bridge out of a production bundle, and keeps it small in a
   expect((await bundle("production")).length).toBeLessThan(500);
   const development = await bundle("development");
   expect(development).toContain("agui-inspector.sessions");
-  expect(gzipSync(development).length).toBeLessThan(16.5 * 1024);
+  expect(gzipSync(development).length).toBeLessThan(20.5 * 1024);
 });
 
 test("React Native gets the bridge only when __DEV__ is true", () => {

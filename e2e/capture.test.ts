@@ -30,8 +30,9 @@ test("an unmodified HttpAgent page is logged through navigations and a stopped w
   await expect.poll(() => site.asked).toEqual(["early"]);
   await ask(page, "one");
   await stopServiceWorker(page);
-  await ask(page, "two");
-  await page.goto(site.url);
+  // It goes sooner than the worker can start.
+  await page.evaluate(`void ask("two").then(() => location.assign("/"))`);
+  await page.waitForURL(`${site.url}/`);
   await ask(page, "three");
   await stopServiceWorker(page);
 
@@ -243,13 +244,32 @@ test("a page's own messages cannot touch another document's log, or push it out"
     hello(header);
     record(header.id, 9, "forged");
     for (let count = 0; count < 60; count++) hello({ ...header, id: `empty-${count}` });
-    Object.assign(globalThis, { hello, record });
   }, header);
   const ids = async () => (await stored(panel)).sessions.map((session) => session.header.id);
   await expect.poll(ids).toContain("empty-59");
   expect(await ids()).toHaveLength(50);
   expect((await stored(panel)).frames).toMatch(/mine/);
   expect((await stored(panel)).frames).not.toMatch(/forged/);
+});
+
+test("a tab's log is bounded, and what it lost shows as a gap", async () => {
+  const site = await startSite();
+  const page = await openTab(site.url);
+  await page.evaluate(`agent.url = "/held"; void ask("large").catch(() => {})`);
+  const response = await site.nextHeld();
+  const panel = await Panel.open(await openTab(site.url));
+  const log = async () => (await stored(panel, { frames: false })).sessions[0];
+  const large = { type: "RAW", event: "x".repeat(7 * 1024 * 1024) };
+  response.write(toSse(echo(input("large")).slice(0, 1)));
+  for (let count = 1; count <= 10; count++) {
+    response.write(toSse([large]));
+    await expect.poll(async () => (await log())?.lastSeq).toBe(2 + count);
+  }
+  expect((await log()).chars).toBeLessThan(64 * 1024 * 1024);
+
+  await page.reload();
+  const own = await Panel.open(page);
+  await expect.poll(async () => (await own.types()).slice(0, 2)).toEqual(["gap", "RAW"]);
 });
 
 test("another site is captured only while it is granted", async () => {

@@ -39,15 +39,18 @@ export const answersIn = async (panel: Panel) =>
     .map((row) => row.summary);
 
 /** Every tab's stored sessions and frames, read from the extension's database. */
-export function stored(panel: Panel): Promise<{ sessions: any[]; frames: string }> {
-  return panel.devTools.panel.evaluate(async () => {
+export function stored(
+  panel: Panel,
+  wanted = { frames: true },
+): Promise<{ sessions: any[]; frames: string }> {
+  return panel.devTools.panel.evaluate(async (wanted) => {
     const result = (request) =>
       new Promise<any>((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await result(indexedDB.open("tabs"));
     const all = (name) => result(database.transaction(name).objectStore(name).getAll());
-    const frames = (await all("batches")).map(({ frame }) => frame).join("\n");
+    const frames = (wanted.frames ? await all("batches") : []).map(({ frame }) => frame).join("\n");
     return { sessions: await all("sessions"), frames };
-  });
+  }, wanted);
 }
 
 /** As Chrome does to a worker that has been idle for 30 seconds. */

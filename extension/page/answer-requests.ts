@@ -8,7 +8,7 @@ import type { Answers } from "./play.ts";
 
 /** CopilotKit sends a RunAgentInput to fetch a thread's history, too. */
 const isHistory = (body: string, endpoint = "") =>
-  endpoint.endsWith("/connect") || /^\{"method":"agent\/connect"/.test(body);
+  endpoint.endsWith("/connect") || body.startsWith('{"method":"agent/connect"');
 
 /** While the panel has an answer waiting, the next agent request gets it. */
 export function answerRequests(endpoints: ReadonlySet<string>): void {
