@@ -48,7 +48,7 @@ function readableLine(blame: Blame, change: ValueChange): string {
   const { seq, cause, events } = change;
   const { type } = blame.session.log.label(seq);
   const after = events && `after ${events[0] === events[1] ? events[0] : events.join("–")}`;
-  const what = describeChange(blame.valuesOf(change));
+  const what = describeChange(blame, change);
   const record = after ? `${type}, ${after}` : type;
   return [`${seq}`.padStart(6), record.padEnd(25), cause.padEnd(15), what].join("  ");
 }

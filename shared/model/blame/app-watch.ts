@@ -2,7 +2,7 @@ import { forgetsApp } from "../../protocol/records.ts";
 import type { RecordOf } from "../../protocol/records.ts";
 import type { RecordLog } from "../log/record-log.ts";
 import { PatchedValue } from "../patch/patched-value.ts";
-import { causeInPatch } from "./cause.ts";
+import { causeInPatch, displaces } from "./cause.ts";
 import { valueAt } from "./target.ts";
 import type { Effect, Watch } from "./watch.ts";
 
@@ -25,6 +25,9 @@ export class AppWatch implements Watch {
     if (!cause) return undefined;
     const isWhole = patch.length === 1 && patch[0]!.path === "";
     const value = valueAt(this.app.read(), this.keys);
-    return { cause: isWhole ? "snapshot" : cause, now: { value }, events };
+    const [op, other] = patch.filter((each) => causeInPatch([each], this.keys));
+    const appended = op?.op === "append" && !other ? op.value : undefined;
+    const byPatch = displaces(patch, this.keys, this.app.read()) ? "index shifted" : cause;
+    return { cause: isWhole ? "snapshot" : byPatch, now: { value }, appended, events };
   }
 }

@@ -62,6 +62,7 @@ describe("blame", () => {
       e.toolResult("call", "42"),
     ]);
     expect(changes(session, "/state/items/1").slice(1)).toEqual([[4, "index shifted", "b", "c"]]);
+    expect(changes(session, "/state/items/0").slice(1)).toEqual([[4, "index shifted", "a", "b"]]);
     expect(changes(session, "/messages/1/content")).toEqual([
       [8, "event", undefined, ""],
       [9, "event", "", "Hi"],
@@ -153,6 +154,13 @@ describe("a change in words", () => {
     [long, long + "more", '+ "more"'],
     [long + "$10", long + "$12", '"…rd word word word $10" → "…rd word word word $12"'],
   ])("shows what differs (%#)", (before, after, text) => {
-    expect(describeChange({ before, after })).toBe(text);
+    expect(describeChange({ valuesOf: () => ({ before, after }) }, {})).toBe(text);
+  });
+
+  it("tells of a token without reading the text that it was added to", () => {
+    const blame = blameOf(sessionOf(e.text("m", long, "more")), "/messages/0");
+    const valuesOf = vi.spyOn(blame, "valuesOf");
+    expect(describeChange(blame, [...blame.scan()].at(-1))).toBe('+ "more"');
+    expect(valuesOf).not.toHaveBeenCalled();
   });
 });

@@ -24,6 +24,8 @@ export interface ValueChange {
   cause: Cause;
   /** Absent where they are costly to read; `Blame.valuesOf` always has them. */
   values?: Values;
+  /** Set if the record only added this to a text, which spares comparing two long ones. */
+  appended?: string;
   /** For an app state, the first and last event that led to it. */
   events?: [number, number];
   /** Records are missing before this one, and the change may really have been among them. */
@@ -79,13 +81,13 @@ export class Blame {
     const effect = this.watch?.step(seq);
     if (!effect) return undefined;
     const { afterGap, last } = this;
-    const { cause, now, events } = effect;
+    const { cause, now, appended, events } = effect;
     if (cause === "snapshot" || cause === "request") this.afterGap = false;
     this.last = now;
-    if (!now) return { seq, cause, afterGap };
+    if (!now) return { seq, cause, appended, afterGap };
     const values = { before: last ? last.value : this.valueAt(seq - 1), after: now.value };
     if (jsonEqual(values.before, values.after)) return undefined;
-    return { seq, cause, values, events, afterGap };
+    return { seq, cause, values, appended, events, afterGap };
   }
 }
 

@@ -1,5 +1,7 @@
 import { pointerKeys } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";
+import { valueAt } from "./target.ts";
 
 /** How a record changed a value. */
 export type Cause =
@@ -29,6 +31,17 @@ export function causeInPatch(
     if (found && (found !== "index shifted" || !cause)) cause = found;
   }
   return cause;
+}
+
+/** Whether the patch that led to `root` put another item where the keys lead, by adding or removing one. */
+export function displaces(patch: readonly PatchOp[], keys: readonly string[], root: Json): boolean {
+  return patch.some(({ op, path }) => {
+    if (op !== "add" && op !== "remove") return false;
+    const steps = pointerKeys(path);
+    if (!steps.every((step, depth) => step === keys[depth])) return false;
+    const list = valueAt(root, steps.slice(0, -1));
+    return Array.isArray(list) && list.length > Number(steps.at(-1)) + Number(op === "add");
+  });
 }
 
 function causeInOperation(op: PatchOp, keys: readonly string[]): Cause | undefined {

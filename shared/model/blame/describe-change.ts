@@ -2,7 +2,7 @@ import type { Json } from "../../protocol/json.ts";
 import { diffJson } from "../diff/diff-json.ts";
 import type { Change } from "../diff/diff-json.ts";
 import { preview, quote } from "../timeline/preview.ts";
-import type { Values } from "./blame.ts";
+import type { Blame, ValueChange, Values } from "./blame.ts";
 
 const PARTS_SHOWN = 3;
 const CONTEXT_CHARS = 20;
@@ -15,14 +15,24 @@ export interface ChangeText {
 }
 
 /** The first few differences, and how many more there are. */
-export function changeTexts({ before, after }: Values): { texts: ChangeText[]; more: number } {
+export interface ChangeTexts {
+  texts: ChangeText[];
+  more: number;
+}
+
+export function changeTexts(blame: Pick<Blame, "valuesOf">, change: ValueChange): ChangeTexts {
+  if (change.appended === undefined) return textsOf(blame.valuesOf(change));
+  return { texts: [{ path: "", after: `+ ${quote(change.appended)}` }], more: 0 };
+}
+
+function textsOf({ before, after }: Values): ChangeTexts {
   const changes = diffJson(before, after);
   const texts = changes.slice(0, PARTS_SHOWN).map(textOf);
   return { texts, more: changes.length - texts.length };
 }
 
-export function describeChange(values: Values): string {
-  const { texts, more } = changeTexts(values);
+export function describeChange(blame: Pick<Blame, "valuesOf">, change: ValueChange): string {
+  const { texts, more } = changeTexts(blame, change);
   const parts = texts.map(({ path, before, after }) => {
     return (path && `${path}: `) + (before === undefined ? after : `${before} → ${after}`);
   });

@@ -6,7 +6,7 @@ import type { RecordLabel } from "../log/record-log.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
-import { causeInPatch } from "./cause.ts";
+import { causeInPatch, displaces } from "./cause.ts";
 import type { Cause } from "./cause.ts";
 import { valueAt } from "./target.ts";
 import type { Effect, Watch } from "./watch.ts";
@@ -60,9 +60,9 @@ export class StateWatch extends FoldWatch {
   protected afterEvents(events: readonly NormalEvent[]): Effect | undefined {
     const event = events.at(-1);
     if (event?.type === "STATE_SNAPSHOT") return this.effect("snapshot");
-    const cause =
-      event?.type === "STATE_DELTA" && causeInPatch(event.delta as PatchOp[], this.keys);
-    return cause ? this.effect(cause) : undefined;
+    const patch = event?.type === "STATE_DELTA" ? (event.delta as PatchOp[]) : [];
+    const cause = causeInPatch(patch, this.keys);
+    return cause && this.effect(displaces(patch, this.keys, this.read()) ? "index shifted" : cause);
   }
 
   protected read(): Json {

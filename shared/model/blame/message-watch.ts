@@ -16,6 +16,13 @@ const CAUSES = new Map<string | undefined, Cause>([
 
 const causeOf = (events: readonly NormalEvent[]) => CAUSES.get(events.at(-1)?.type) ?? "event";
 
+/** The text of a record that is one token of a message, and nothing else. */
+function tokenOf([event, other]: readonly NormalEvent[]): string | undefined {
+  const isText =
+    event?.type === "TEXT_MESSAGE_CONTENT" || event?.type === "REASONING_MESSAGE_CONTENT";
+  return isText && !other && !event.metadata ? (event.delta as string) : undefined;
+}
+
 /** A value in the message at one index. It never lists the messages to look at that one. */
 export class MessageWatch extends FoldWatch {
   private slot: number | undefined;
@@ -41,7 +48,8 @@ export class MessageWatch extends FoldWatch {
     if (slot === undefined || REORDERING.has(type)) this.slot = transcript.slotAt(this.index);
     if (transcript.at(this.slot) === message) return undefined;
     const isPushedAside = type === "TOOL_CALL_RESULT" && message && slot !== this.slot;
-    return this.effect(isPushedAside ? "index shifted" : causeOf(events));
+    const appended = typeof message?.content === "string" ? tokenOf(events) : undefined;
+    return { ...this.effect(isPushedAside ? "index shifted" : causeOf(events)), appended };
   }
 
   protected override effect(cause: Cause): Effect {
@@ -65,11 +73,11 @@ export class MessageListWatch extends FoldWatch {
   }
 
   protected afterEvents(events: readonly NormalEvent[]): Effect {
-    const { type, messageId, delta }: NormalEvent = events.at(-1) ?? { type: "" };
-    const isText = type === "TEXT_MESSAGE_CONTENT" || type === "REASONING_MESSAGE_CONTENT";
-    const target = isText && this.fold.held().messages.transcript.find(messageId as string);
-    const grows = target && target.role !== "activity" && delta !== "";
-    return grows ? { cause: "event" } : this.effect(causeOf(events));
+    const appended = tokenOf(events);
+    const { transcript } = this.fold.held().messages;
+    const target = appended && transcript.find(events[0]!.messageId as string);
+    const grows = target && target.role !== "activity";
+    return grows ? { cause: "event", appended } : this.effect(causeOf(events));
   }
 
   protected read(): Json {

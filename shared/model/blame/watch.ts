@@ -6,6 +6,8 @@ export interface Effect {
   cause: Cause;
   /** The value now, which will never change. Absent if it surely changed but is costly to read. */
   now?: { value: Json | undefined };
+  /** Set if all that the record did was to add this to a text. */
+  appended?: string;
   /** For an app state, the first and last event that led to it. */
   events?: [number, number];
 }

@@ -33,7 +33,10 @@ export class Authors {
   renaming: Setting | undefined;
   /** The latest stream that had begun, whether or not it wrote anything. */
   lastStream: Span | undefined;
-  private readonly text: string;
+  /** The part's text as it was written, before any history changed only its spacing. */
+  text: string;
+  /** How many spaces such a history cut from its start. */
+  private trimmed = 0;
   private unexplained: number;
 
   constructor(
@@ -46,13 +49,15 @@ export class Authors {
     let [key, through] = [part.key, seq];
     for (let setting; (setting = this.readBack(key, through));) {
       const { was, part: now } = setting;
-      if (!was || !jsonEqual(was.value, now!.value)) {
+      const isRespaced = was !== undefined && was.value !== now!.value;
+      if (!setting.repeats || (isRespaced && this.streamed.length > 0)) {
         const isReplaced = this.unexplained === 0 && this.streamed.length > 0 && now?.value !== "";
         if (!isReplaced) this.setting = setting;
         break;
       }
-      this.renaming ??= setting;
-      [key, through] = [was.key, setting.seq - 1];
+      if (was!.key !== key) this.renaming ??= setting;
+      if (isRespaced && typeof was.value === "string") this.goBackTo(was.value);
+      [key, through] = [was!.key, setting.seq - 1];
     }
     this.streamed.reverse();
   }
@@ -68,7 +73,13 @@ export class Authors {
     return [...starts].filter((start) => start > this.origin!);
   }
 
+  /** Takes an offset in the part's present text. */
   at(offset: number): Author | undefined {
+    const author = this.inText(Math.max(0, offset + this.trimmed));
+    return author && { seq: author.seq, end: author.end - this.trimmed };
+  }
+
+  inText(offset: number): Author | undefined {
     const found = lastAtOrBefore(this.streamed, offset, ({ start }) => start);
     if (!found) return this.setting && { seq: this.setting.seq, end: this.unexplained };
     const tokens = found.span.tokens!;
@@ -96,6 +107,13 @@ export class Authors {
       if (!jsonEqual(before, valueAt(content, keys))) author = seq;
     }
     return author;
+  }
+
+  private goBackTo(text: string): void {
+    const spacesBefore = (each: string) => each.length - each.trimStart().length;
+    this.trimmed += spacesBefore(text) - spacesBefore(this.text);
+    this.text = text;
+    this.unexplained = text.length;
   }
 
   /** Tokens are only ever appended, so they explain the text from its end back to a setting. */

@@ -75,6 +75,23 @@ describe("who wrote a word", () => {
     expect(conversation.authorsOf(conversation.passages[0]).renaming.was.id).toBe("draft");
   });
 
+  it("is still its token after a snapshot only changed the spacing", () => {
+    const call = {
+      id: "c",
+      type: "function",
+      function: { name: "pay", arguments: '{"a": 1, "b": 2}' },
+    };
+    const { shown, wrote } = conversationOf(
+      e.run(
+        e.text("m", "\n\n", "O", "K "),
+        e.toolCall("c", "pay", ['{"a":1,', '"b":2}'], { parentMessageId: "m" }),
+        e.messagesSnapshot({ ...said("m", "OK"), toolCalls: [call] }),
+      ),
+    );
+    expect(shown).toEqual(["message assistant: OK", "call pay: a: 1\nb: 2"]);
+    expect(wrote("O", "K", "1", "2")).toEqual([4, 5, 8, 9]);
+  });
+
   it("is never a record that a branch abandoned", () => {
     const { shown, wrote } = conversationOf([
       e.runStarted(),
@@ -209,7 +226,7 @@ it("reads envelopes, with the text that the user sent", () => {
     "engine-1",
   );
   expect(shown).toEqual([
-    "message user: Weather?",
+    "message sent by the app: Weather?",
     "call weather: ",
     "result : sunny",
     "message assistant: Fine",

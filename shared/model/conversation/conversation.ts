@@ -1,6 +1,7 @@
 import type { Message, SourceState } from "../fold/conversation.ts";
 import { offsetInJson } from "./arguments.ts";
 import { Authors, isWithin } from "./authors.ts";
+import { SENT } from "./notes.ts";
 import { partsOf } from "./parts.ts";
 import type { Part } from "./parts.ts";
 import { passageOf } from "./passage.ts";
@@ -52,6 +53,7 @@ export class Conversation {
     addNotes(START);
     for (const message of this.held.messages) {
       for (const passage of remember(ofMessage, message, passagesOf)) {
+        if (passage.title === "user" && this.echoes(passage)) this.passages.pop();
         this.passages.push(passage.unparsed ? this.soFar(passage) : passage);
         if (rewritten.has(passage.key)) this.addEarlier(passage);
         if (notes.has(passage.key)) addNotes(passage.key);
@@ -68,13 +70,13 @@ export class Conversation {
 
   /** The record that wrote one character of a passage's text. */
   recordAt(passage: Passage, offset: number): number | undefined {
-    const { outline, part, record } = passage;
+    const { outline, record } = passage;
     const authors = this.authorsOf(passage);
     if (!authors) return record;
     if (!outline) return authors.at(offset)?.seq;
     const spot = outline.spotAt(offset);
     if (passage.kind === "activity") return authors.inActivity(spot.keys);
-    return authors.at(offsetInJson(part!.value as string, spot))?.seq;
+    return authors.inText(offsetInJson(authors.text, spot))?.seq;
   }
 
   /** More tokens are to come, or may be. */
@@ -103,6 +105,12 @@ export class Conversation {
     );
   }
 
+  /** Shown twice, what the user sent would look like a fault. */
+  private echoes({ text }: Passage): boolean {
+    const last = this.passages.at(-1);
+    return last?.record !== undefined && last.title === SENT && last.text === text;
+  }
+
   private soFar(passage: Passage): Passage {
     if (!this.isStreaming(passage)) return passage;
     return remember(whileStreaming, passage.part!, (part) => passageOf(part, true));
@@ -110,7 +118,7 @@ export class Conversation {
 
   private addEarlier(passage: Passage): void {
     const setting = this.authorsOf(passage)?.setting;
-    if (!setting?.was?.value) return;
+    if (!setting?.was?.value || setting.repeats) return;
     const earlier = ({ was, seq }: Setting) => ({ ...passageOf(was!), rewrittenBy: seq });
     this.passages.push(remember(ofRewrite, setting, earlier));
   }

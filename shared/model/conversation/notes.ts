@@ -16,6 +16,8 @@ export const NOTED_TYPES = new Set([
   "SUBAGENT_ERROR",
 ]);
 
+export const SENT = "sent by the app";
+
 const plain = (value: Json | undefined) =>
   typeof value === "string" ? value : value == null ? "" : preview(value);
 
@@ -57,8 +59,8 @@ export function notesOfRecord(record: SessionRecord): Passage[] {
     return failed ? [note(seq, "failure", "stream failed", summarize(record))] : [];
   }
   if (kind !== "request") return [];
-  // An engine's client sends text alone, and no event repeats it.
-  if (!isJsonObject(data)) return [note(seq, "message", "user", plain(data))];
+  // An engine's client sends text alone, which the server need not repeat.
+  if (!isJsonObject(data)) return [note(seq, "message", SENT, plain(data))];
   return (Array.isArray(data.resume) ? data.resume : [])
     .filter(isJsonObject)
     .map(({ status, payload, interruptId }) =>

@@ -1,7 +1,9 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
+import { jsonEqual } from "../diff/json-equal.ts";
 import type { Message } from "../fold/conversation.ts";
 import { callsOf } from "../fold/messages/tool-calls.ts";
+import { parseWhole } from "./arguments.ts";
 
 export type PartKind = "message" | "reasoning" | "call" | "result" | "activity";
 
@@ -58,4 +60,17 @@ export function partsOf(message: Message): Part[] {
   const name = stringOf(message.name);
   const kind = role === "reasoning" ? "reasoning" : "message";
   return [{ ...own, kind, title: name ? `${role} ${name}` : role, value }, ...calls];
+}
+
+/** What a part is recognised by under a new id. Servers trim the text that they store. */
+export function likeness({ kind, title, value }: Part): string {
+  return `${kind} ${title} ${typeof value === "string" ? value.trim() : JSON.stringify(value)}`;
+}
+
+/** Servers also write a call's arguments anew, with other spacing. */
+export function saySame({ kind, value: was }: Part, { value: is }: Part): boolean {
+  if (typeof was !== "string" || typeof is !== "string") return jsonEqual(was, is);
+  if (was.trim() === is.trim()) return true;
+  const parsed = kind === "call" ? parseWhole(was) : undefined;
+  return parsed !== undefined && jsonEqual(parsed, parseWhole(is));
 }

@@ -10,7 +10,7 @@ import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
 import { NOTED_TYPES, noteOfRemoval, notesOfEvent, notesOfRecord } from "./notes.ts";
-import { callKey, messageKey, partsOf, resultKey } from "./parts.ts";
+import { callKey, likeness, messageKey, partsOf, resultKey, saySame } from "./parts.ts";
 import type { Part } from "./parts.ts";
 import type { Passage } from "./passage.ts";
 
@@ -21,6 +21,8 @@ export interface Setting {
   part?: Part;
   /** The part that it took the place of, under the same id or another. */
   was?: Part;
+  /** It says the same as that one, apart from its id and its spacing. */
+  repeats?: boolean;
 }
 
 /** The records after the first number, through the second. */
@@ -158,7 +160,7 @@ export class Writings {
       if (namesakes?.some(({ value }) => jsonEqual(value, part.value))) continue;
       const renamed = !namesakes && gone.size > 0 ? gone.get(likeness(part))?.shift() : undefined;
       const was = namesakes?.length === 1 && part.id !== "" ? namesakes[0] : renamed;
-      this.set(part.key, { seq, part, was });
+      this.set(part.key, { seq, part, was, repeats: was && saySame(was, part) });
     }
     this.follow(after);
     const removed = [...gone.values()].flat();
@@ -167,9 +169,9 @@ export class Writings {
 
   private set(key: string, setting: Setting): void {
     pushTo(this.settings, key, setting);
-    const { was, part } = setting;
+    const { was, repeats } = setting;
     if (!was) return;
-    if (was.value !== "" && !jsonEqual(was.value, part!.value)) this.rewritten.add(key);
+    if (was.value !== "" && !repeats) this.rewritten.add(key);
     if (was.key === key) return;
     for (const note of this.notes.get(was.key) ?? []) pushTo(this.notes, key, note);
   }
@@ -178,9 +180,4 @@ export class Writings {
     const last = messages.at(-1);
     this.lastKey = last ? partsOf(last).at(-1)!.key : START;
   }
-}
-
-/** What a part is recognised by under a new id. Servers trim the text that they store. */
-function likeness({ kind, title, value }: Part): string {
-  return `${kind} ${title} ${typeof value === "string" ? value.trim() : JSON.stringify(value)}`;
 }

@@ -2,6 +2,7 @@ import { Fragment, useId, useLayoutEffect, useRef } from "react";
 import type { KeyboardEvent } from "react";
 import type { Blame, ValueChange } from "../../model/blame/blame.ts";
 import { changeTexts } from "../../model/blame/describe-change.ts";
+import type { ChangeTexts } from "../../model/blame/describe-change.ts";
 import { valueIn } from "../../model/blame/target.ts";
 import { bisect } from "../../model/log/bisect.ts";
 import { useActions } from "../context.ts";
@@ -18,10 +19,10 @@ export const recordOf = ({ seq, events }: ValueChange) =>
 export const indexAt = (changes: readonly ValueChange[], seq: number) =>
   bisect(changes.length, (index) => recordOf(changes[index]!) > seq) - 1;
 
-const described = new WeakMap<ValueChange, ReturnType<typeof changeTexts>>();
+const described = new WeakMap<ValueChange, ChangeTexts>();
 
 function Difference({ blame, change }: { blame: Blame; change: ValueChange }) {
-  if (!described.has(change)) described.set(change, changeTexts(blame.valuesOf(change)));
+  if (!described.has(change)) described.set(change, changeTexts(blame, change));
   const { texts, more } = described.get(change)!;
   return (
     <span className="clipped mono difference">

@@ -46,6 +46,7 @@ export function ConversationView() {
   const [chosenSource, setChosenSource] = useState("");
   const [lastReading, setReading] = useState<Reading>();
   const reading = lastReading?.selection === selection ? lastReading : undefined;
+  if (lastReading && !reading) setReading(undefined);
   const seq = reading?.seq ?? (selectedSeq || session.lastSeq);
   const source = reading?.source ?? (chosenSource || (session.sourceAt(seq) ?? ""));
   const { conversation, progress } = useConversation(session, source, seq);

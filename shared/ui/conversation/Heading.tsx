@@ -45,7 +45,7 @@ function* tagsOf(conversation: Conversation, passage: Passage) {
   const authors = conversation.authorsOf(passage);
   if (!authors) return;
   const { setting, renaming, reopenings } = authors;
-  if (setting?.was?.value) {
+  if (setting?.was?.value && !setting.repeats) {
     yield { text: `rewritten by ${nameOf(session, setting.seq)}`, tone: "warning" };
   } else if (setting?.part) yield { text: `from ${nameOf(session, setting.seq)}` };
   if (renaming) yield { text: `renamed by ${nameOf(session, renaming.seq)}` };

@@ -11,6 +11,9 @@ export interface Hit {
   end?: number;
 }
 
+/** JSON inside a string is not held to the limit on a record's nesting. */
+const MAX_DEPTH = 200;
+
 function beginsMatch(node: TreeNode, patterns: readonly Pattern[]): boolean {
   if (node.type === "change") return false;
   if (node.type === "value") {
@@ -33,7 +36,7 @@ export function findMatches(roots: Children, patterns: readonly Pattern[]): Hit[
       if (beginsMatch(node, patterns)) {
         hits.push({ keys: keys(), end: node.type === "line" ? node.end : undefined });
       }
-      if (node.children) visit(node.children(), keys());
+      if (node.children && above.length < MAX_DEPTH) visit(node.children(), keys());
     }
   }
   if (patterns.length > 0) visit(roots, []);
