@@ -67,7 +67,7 @@ export const blame = tool(
     const lines = await page(changes, input, (change) => {
       const { seq, cause, afterGap } = change;
       const doubt = afterGap ? " (or one of the missing records before it)" : "";
-      const what = describeChange(found.valuesOf(change));
+      const what = describeChange(found, change);
       return `#${seq} ${session.log.label(seq).type} (${cause}) ${what}${doubt}`;
     });
     return [`In ${sourceLine(last)}`, ...(lines.length > 0 ? lines : ["No record changed it."])];
