@@ -15,7 +15,10 @@ async function open(example: Example) {
   const { hub, page, viewer } = tab;
   const demo = await startDemo(hub);
   onTestFinished(() => demo.close());
-  const app = await ExampleApp.open(await page.context().newPage(), demo, example);
+  // In a window of its own, so that both it and the viewer are in view.
+  const appPage = await page.context().browser()!.newPage();
+  onTestFinished(() => appPage.close());
+  const app = await ExampleApp.open(appPage, demo, example);
   await expect.poll(() => viewer.shownSession()).toContain(EXAMPLES[example]);
   await viewer.button("Breakpoints").waitFor();
   const requests: string[] = [];
