@@ -5,6 +5,14 @@ import type { Message, SourceState } from "../fold/conversation.ts";
 import { pushTo } from "../fold/messages/tool-calls.ts";
 import { setChild } from "../patch/ownership.ts";
 
+/** Whether a request holds only what the user just wrote, as from a client whose server remembers. */
+export function sendsNothingBack(request: Json): boolean {
+  if (!isJsonObject(request) || !Array.isArray(request.messages)) return true;
+  const [first, ...others] = request.messages;
+  const isNew = others.length === 0 && isJsonObject(first) && first.role === "user";
+  return isNew && jsonEqual(request.state ?? {}, {});
+}
+
 /**
  * A request sends back what the client holds. Left as recorded, it would undo every edit before it.
  * Returns it as it would have been with `edited` held instead of `recorded`, if that differs.

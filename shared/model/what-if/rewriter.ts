@@ -6,7 +6,7 @@ import type { WhatIfChange } from "../../protocol/session-header.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import type { Span } from "../timeline/span.ts";
 import type { Branch } from "./branch.ts";
-import { carryOver } from "./carry-over.ts";
+import { carryOver, sendsNothingBack } from "./carry-over.ts";
 import type { Item } from "./edits.ts";
 import { renumber } from "./renumber.ts";
 import type { Numbering } from "./renumber.ts";
@@ -129,7 +129,7 @@ export class Rewriter {
     const { source, seq } = raw;
     if (sourceKind(source) === "engine") return false;
     this.requested.add(source);
-    if (!this.firstChanges.has(source)) return false;
+    if (!this.firstChanges.has(source) || sendsNothingBack(sent)) return false;
     const recorded = branch.original.stateAt(id - 1, source);
     const data = carryOver(sent, recorded, branch.stateAt(seq - 1, source));
     if (!data) return false;

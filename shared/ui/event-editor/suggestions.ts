@@ -86,9 +86,10 @@ function matching(items: Suggestion[], typed: string): Suggestion[] {
   return items.filter((item) => place(item) >= 0).sort((a, b) => place(a) - place(b));
 }
 
-/** The caret goes into an empty string, object or array, and after anything else. */
+/** The caret goes into the first empty string, object or array, or else to the end. */
 function withCaret(text: string) {
-  return { text, caret: text.length - (/(""|\{\}|\[\])$/.test(text) ? 1 : 0) };
+  const empty = text.search(/""|\{\}|\[\]/);
+  return { text, caret: empty < 0 ? text.length : empty + 1 };
 }
 
 function member(name: string, { shape }: Field): string {
