@@ -1,4 +1,4 @@
-import { socketEvents } from "./hermes-socket.ts";
+import { socketEvents } from "./hermes-globals.ts";
 
 export * from "./app.ts";
 

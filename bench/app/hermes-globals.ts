@@ -47,3 +47,6 @@ Object.assign(globalThis, {
     toString = () => "";
   },
 });
+
+// Hermes lacks it, and Redux DevTools' client needs it.
+Object.assign(Symbol, { asyncIterator: Symbol.for("Symbol.asyncIterator") });
