@@ -7,6 +7,7 @@ import type { Cost, Feature } from "../harness/rows.ts";
 import type { Scope } from "../harness/scope.ts";
 import type * as files from "../jobs/files.ts";
 import type * as skip from "../jobs/skip.ts";
+import { workloadFile } from "../workloads/files.ts";
 import { eventsOf } from "../workloads/shapes.ts";
 
 /** Commands that run to their end. FILE is the workload. */
@@ -16,6 +17,8 @@ const COMMANDS: Record<string, string> = {
   "events-json": "events FILE --json",
   "events-filter": "events FILE --filter tea",
   state: "state FILE",
+  runs: "runs FILE",
+  "diff-alike": "diff FILE FILE",
   "blame-state": "blame FILE /state/progress",
   "blame-messages": "blame FILE /messages",
   "export-unmasked": "export FILE -o out --mask none",
@@ -43,6 +46,10 @@ async function serving(scope: Scope, line: string, visit?: (url: URL) => Promise
 }
 
 const OTHERS: Record<string, (scope: Scope) => Promise<Cost>> = {
+  async "cli-diff-unlike"(scope) {
+    const other = await workloadFile({ ...scope.workload, seed: 2 });
+    return startCommand(scope, ["diff", (await inputOf(scope)).path, other]).cost(1);
+  },
   async "cli-sessions"(scope) {
     const { path } = await inputOf(scope);
     const home = scope.folder();

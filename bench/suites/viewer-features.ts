@@ -2,12 +2,13 @@ import type { Feature } from "../harness/rows.ts";
 import type { Scope } from "../harness/scope.ts";
 import { HOSTS } from "../viewer/hosts.ts";
 import type { Host, Viewer } from "../viewer/hosts.ts";
-import { driveBack, goLive } from "../viewer/live.ts";
+import { driveBack, goLive, replayIntoApp } from "../viewer/live.ts";
 import type { Live } from "../viewer/live.ts";
+import * as questions from "../viewer/questions.ts";
 import * as recording from "../viewer/recording.ts";
 import { withPeak } from "../viewer/usage.ts";
 
-/** In a viewer that has the workload open. Each gives milliseconds, and leaves the timeline showing. */
+/** In a viewer that has the workload open. Each gives milliseconds. */
 const WITH_FILE: Record<string, (viewer: Viewer, scope: Scope) => Promise<number>> = {
   select: recording.selectRow,
   state: recording.showState,
@@ -15,19 +16,28 @@ const WITH_FILE: Record<string, (viewer: Viewer, scope: Scope) => Promise<number
   jump: recording.jump,
   filter: async (viewer) => (await recording.typeInFilter(viewer)).whole,
   "filter-regex": async (viewer) => (await recording.typeInFilter(viewer, "/t[ae]+s/")).whole,
-  problems: (viewer) => recording.showView(viewer, "Problems"),
+  problems: questions.problems,
+  conversation: questions.conversation,
+  runs: questions.runs,
+  "blame-state": (viewer) => questions.blame(viewer, "/state/progress"),
+  "blame-messages": (viewer) => questions.blame(viewer, "/messages"),
+  "what-if": questions.whatIf,
+  "save-as-test": questions.saveAsTest,
   "export-unmasked": (viewer) => recording.exportAs(viewer, "Session", "Nothing"),
   "export-secrets": (viewer) => recording.exportAs(viewer, "Session", "Secrets"),
   "export-content": (viewer) => recording.exportAs(viewer, "Session", "All content"),
   "export-html": (viewer) => recording.exportAs(viewer, "HTML", "Nothing"),
   "export-sse": (viewer) => recording.exportAs(viewer, "SSE", "Nothing"),
   "export-jsonl": (viewer) => recording.exportAs(viewer, "JSON Lines", "Nothing"),
+  // Last, because it leaves another session on screen.
+  compare: questions.compare,
 };
 
 /** In a viewer whose app has streamed the workload. */
 const WITH_APP: Record<string, (live: Live, scope: Scope) => Promise<number>> = {
   "drive-start": async (live) => (await driveBack(live)).first,
   "drive-step": async (live) => (await driveBack(live)).step,
+  replay: replayIntoApp,
 };
 
 function featuresIn(name: string, host: Host): Feature[] {

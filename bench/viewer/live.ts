@@ -10,7 +10,7 @@ import { Chat } from "../workloads/chat.ts";
 import { eventsOf } from "../workloads/shapes.ts";
 import type { Viewer } from "./hosts.ts";
 import { causeToPaint, inputTime, inputToPaint, now } from "./probe.ts";
-import { pressKey, ROW, seek } from "./recording.ts";
+import { button, pressKey, ROW, seek } from "./recording.ts";
 import { mainThreadDuring } from "./usage.ts";
 
 export const FAST_RATE = 20_000;
@@ -106,4 +106,16 @@ export async function driveBack({ viewer, app }: Live) {
   const step = await medianOf(9, () => timeToApp(() => pressKey(viewer, ",")));
   await timeToApp(() => box.click());
   return { first, step };
+}
+
+/** Plays the whole session into the app at once, until the viewer says what came of it. */
+export async function replayIntoApp({ viewer }: Live): Promise<number> {
+  const { root } = viewer;
+  await button(viewer, "Replay into the app").click();
+  await root.getByRole("combobox", { name: "What to play" }).selectOption("session");
+  await root.getByRole("combobox", { name: "Speed" }).selectOption({ label: "At once" });
+  const outcome = { selector: '[role=status][aria-label="Replay"]', text: "Reached|difference" };
+  const [ms] = await inputToPaint(root, () => button(viewer, "Play").click(), [outcome]);
+  await button(viewer, "Back to live").click();
+  return ms;
 }

@@ -20,7 +20,7 @@ const loaded = (records: number): Sign[] => [
   { selector: ".filter-bar .count", text: `^${records.toLocaleString("en")} records$` },
 ];
 
-const picker = ({ root }: Viewer) => root.locator("input[type=file]").first();
+export const picker = ({ root }: Viewer) => root.locator("input[type=file]").first();
 export const button = ({ root }: Viewer, name: string) =>
   root.getByRole("button", { name, exact: true });
 const detailsTab = ({ root }: Viewer, name: string) =>
@@ -65,7 +65,7 @@ export async function seek({ root }: Viewer, share: number): Promise<void> {
   await slider.click({ position: { x: 8 + (width - 16) * share, y: height / 2 } });
 }
 
-async function showDetails(viewer: Viewer, name: string, share: number): Promise<void> {
+export async function showDetails(viewer: Viewer, name: string, share: number): Promise<void> {
   await viewer.root.getByRole("treegrid", { name: "Records" }).press("Enter");
   await detailsTab(viewer, name).click();
   await seek(viewer, share);
@@ -129,11 +129,12 @@ export async function typeInFilter(viewer: Viewer, filter = "tea") {
   return { firstRows, whole };
 }
 
-export async function showView({ root }: Viewer, name: string): Promise<number> {
-  const tabNamed = (title: string) => root.getByRole("tab", { name: title }).first();
-  const chosen = { selector: "[role=tab][aria-selected=true]", text: `^${name}` };
-  const [ms] = await inputToPaint(root, () => tabNamed(name).click(), [chosen]);
-  await tabNamed("Timeline").click();
+/** Until the notice that ends a piece of work, which must be the expected one. */
+export async function untilNotice(viewer: Viewer, act: () => Promise<unknown>, expected: string) {
+  const [ms] = await inputToPaint(viewer.root, act, [{ selector: "[role=alert]", text: "." }]);
+  const notice = await viewer.root.getByRole("alert").first().innerText();
+  if (!new RegExp(expected).test(notice)) throw new Error(notice);
+  await button(viewer, "Dismiss").click();
   return ms;
 }
 
@@ -143,8 +144,5 @@ export async function exportAs(viewer: Viewer, format: string, mask: string): Pr
   for (const title of [format, mask]) {
     await root.getByRole("radio", { name: new RegExp(`^${title}`) }).check();
   }
-  const done = [{ selector: "[role=alert]", text: "Exported " }];
-  const [ms] = await inputToPaint(root, () => button(viewer, "Save file").click(), done);
-  await button(viewer, "Dismiss").click();
-  return ms;
+  return untilNotice(viewer, () => button(viewer, "Save file").click(), "^Exported ");
 }

@@ -43,7 +43,7 @@ const shapes = {
   *"raw-events"(chat, size) {
     const { random } = chat;
     const metadata = { langgraph_node: "agent", checkpoint: random.uuid(), thread: random.uuid() };
-    const prompt = random.sentence(105);
+    const prompt = random.sentence(135);
     for (const entry of shopRuns(chat, size, { stateBytes: SMALL_STATE_BYTES })) {
       if (entry.kind === "event") {
         const data = { chunk: { content: entry.data.delta ?? "", id: random.uuid() }, prompt };

@@ -1,0 +1,72 @@
+// The views that answer questions about a recording. Each gives milliseconds from input to answer.
+import { inputOf } from "../harness/input.ts";
+import type { Scope } from "../harness/scope.ts";
+import { workloadFile } from "../workloads/files.ts";
+import type { Viewer } from "./hosts.ts";
+import { inputToPaint } from "./probe.ts";
+import type { Sign } from "./probe.ts";
+import { button, picker, pressKey, showDetails, untilNotice } from "./recording.ts";
+
+const VERDICT = '[aria-label="Verdict"]';
+
+const viewTab = ({ root }: Viewer, name: string) => root.getByRole("tab", { name }).first();
+
+/** Opens a view until these signs show, and goes back to the timeline. */
+async function visit(viewer: Viewer, name: string, ...signs: Sign[]): Promise<number> {
+  await showDetails(viewer, "Record", 0.99);
+  const [ms] = await inputToPaint(viewer.root, () => viewTab(viewer, name).click(), signs);
+  await viewTab(viewer, "Timeline").click();
+  return ms;
+}
+
+export const problems = (viewer: Viewer) =>
+  visit(viewer, "Problems", { selector: "[role=tab][aria-selected=true]", text: "^Problems" });
+
+export const conversation = (viewer: Viewer) =>
+  visit(viewer, "Conversation", { selector: ".conversation-foot", text: "Click a word" });
+
+export async function runs(viewer: Viewer, scope: Scope): Promise<number> {
+  const requests = (await inputOf(scope)).records - scope.workload.size;
+  return visit(viewer, "Runs", {
+    selector: `[aria-label="Runs"][aria-rowcount="${requests + 1}"]`,
+  });
+}
+
+export async function blame(viewer: Viewer, pointer: string): Promise<number> {
+  await showDetails(viewer, "Blame", 0.99);
+  const path = viewer.root.getByRole("textbox", { name: "Path" });
+  await path.fill(pointer);
+  const [ms] = await inputToPaint(viewer.root, () => path.press("Enter"), [
+    { selector: ".blame-note", text: pointer },
+    { selector: ".blame-note progress", gone: true },
+  ]);
+  return ms;
+}
+
+/** Skips the fifth record, until everything after it has been computed again. */
+export async function whatIf(viewer: Viewer): Promise<number> {
+  await showDetails(viewer, "Record", 0);
+  await pressKey(viewer, "Home");
+  for (let step = 1; step < 5; step++) await pressKey(viewer, ".");
+  const [ms] = await inputToPaint(viewer.root, () => pressKey(viewer, "x"), [
+    { selector: ".what-if-banner", text: "1 edit" },
+    { selector: ".what-if-banner progress", gone: true },
+  ]);
+  await viewer.root.getByRole("button", { name: "Discard all edits" }).click();
+  return ms;
+}
+
+export async function saveAsTest(viewer: Viewer): Promise<number> {
+  await showDetails(viewer, "Record", 0.99);
+  return untilNotice(viewer, () => button(viewer, "Save as test").click(), "^Saved ");
+}
+
+/** Imports another session of the same shape and size as the other side. It stays on screen. */
+export async function compare(viewer: Viewer, { workload }: Scope): Promise<number> {
+  const { root } = viewer;
+  const other = await workloadFile({ ...workload, seed: 2 });
+  await viewTab(viewer, "Compare").click();
+  await root.locator(VERDICT).or(root.getByText("Comparing takes two")).waitFor();
+  const pick = () => picker(viewer).setInputFiles(other);
+  return (await inputToPaint(root, pick, [{ selector: VERDICT, changed: true }]))[0];
+}
