@@ -26,6 +26,13 @@ function beginsMatch(node: TreeNode, patterns: readonly Pattern[]): boolean {
   return next !== undefined && next[0] < node.end;
 }
 
+/** One search of a value's JSON is much quicker than making each of its rows. */
+function mayHold({ value }: TreeNode, patterns: readonly Pattern[]): boolean {
+  if (typeof value === "string" && matchesIn(value, patterns).length > 0) return true;
+  const json = typeof value === "string" ? value : JSON.stringify(value);
+  return patterns.some((pattern) => pattern.findInJson(json, 0) >= 0);
+}
+
 /** Every row with a match, whether it is open or not, from the top down. */
 export function findMatches(roots: Children, patterns: readonly Pattern[]): Hit[] {
   const hits: Hit[] = [];
@@ -36,7 +43,8 @@ export function findMatches(roots: Children, patterns: readonly Pattern[]): Hit[
       if (beginsMatch(node, patterns)) {
         hits.push({ keys: keys(), end: node.type === "line" ? node.end : undefined });
       }
-      if (node.children && above.length < MAX_DEPTH) visit(node.children(), keys());
+      const isSearched = node.children && above.length < MAX_DEPTH && mayHold(node, patterns);
+      if (isSearched) visit(node.children!(), keys());
     }
   }
   if (patterns.length > 0) visit(roots, []);
