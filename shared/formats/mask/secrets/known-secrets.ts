@@ -141,8 +141,10 @@ export class KnownSecrets {
     }
   }
 
-  private noteOpenings({ text, openings, starts }: Stream): void {
-    const offsets = openings.map((piece) => starts[piece]!);
+  private noteOpenings({ text, openings, resumptions, starts }: Stream): void {
+    const offsets = [...openings, ...resumptions]
+      .map((piece) => starts[piece]!)
+      .sort((a, b) => a - b);
     for (const at of [0, ...offsets]) this.openings.add(text.slice(at, at + OPENING_CHARS));
     if (!offsets.at(-1)) return;
     for (const { start, length } of this.matches(text)) {

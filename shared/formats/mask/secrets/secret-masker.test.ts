@@ -67,6 +67,16 @@ test("nor does one that is reopened anywhere in a secret", async () => {
   }
 });
 
+test("nor do chunks that go on in a secret after another event", async () => {
+  const chunks = cut(apiKey(), [9, 3, 3, 6, 27]).map((delta) => ({
+    type: "TEXT_MESSAGE_CHUNK",
+    messageId: "m",
+    delta,
+  }));
+  const result = await masked(run(chunks.toSpliced(1, 0, stateSnapshot({}))), "secrets");
+  expect(result[3].delta).toBe("#**");
+});
+
 test("a password that is an ordinary word is masked only under its name", async () => {
   const events = run(
     text("m", "The assistant is a test"),

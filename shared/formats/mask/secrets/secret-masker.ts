@@ -161,8 +161,9 @@ function withMaskedQuotation(json: string, maskedJson: string): string {
 
 function collectPieces(record: RawRecord, streams: SessionStreams, carried: CarriedStreams): void {
   const { seq, source, kind, json } = record;
-  if (kind === "mark" || kind === "gap" || json.startsWith(STATE_SNAPSHOT)) return;
-  const data = parseJson(json);
+  if (kind === "mark" || kind === "gap") return;
+  // A snapshot is large and has no pieces, but it does end a stream of chunks.
+  const data = parseJson(json.startsWith(STATE_SNAPSHOT) ? `${STATE_SNAPSHOT}}` : json);
   if (!isJsonObject(data) || kind === "unreadable" || kind === "end") {
     const text = isJsonObject(data) ? (data.text ?? data.unread) : data;
     const events = Array.isArray(text) ? text : typeof text === "string" ? eventsIn(text) : [];

@@ -1,3 +1,4 @@
+import { ENDS_NONE } from "../../../model/fold/events/chunks.ts";
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import { ARGUMENTS, Stream, TEXT } from "./stream.ts";
@@ -27,6 +28,8 @@ export class EventStreams {
     [TEXT]: new Map<string, Stream | string>(),
     [ARGUMENTS]: new Map<string, Stream | string>(),
   };
+  /** The stream that each subagent's chunks are going to. */
+  private readonly chunking = new Map<Json | undefined, Stream>();
   private readonly sentStreams = new WeakSet<Stream>();
 
   constructor(private readonly all: Stream[]) {}
@@ -41,6 +44,8 @@ export class EventStreams {
   event(seq: number, event: Json): void {
     if (!isJsonObject(event)) return;
     const type = typeof event.type === "string" ? event.type : "";
+    const endsChunks = this.chunking.size > 0 && !type.endsWith("_CHUNK") && !ENDS_NONE.has(type);
+    if (endsChunks) this.chunking.delete(event.subagentRunId ?? undefined);
     this.fields(seq, type, event);
     if (isJsonObject(event.payload)) this.fields(seq, type, event.payload);
   }
@@ -51,7 +56,8 @@ export class EventStreams {
     if (isJsonObject(fields.input)) this.messages(fields.input.messages, false);
     const { delta } = fields;
     const starts = type.endsWith("_START");
-    if (typeof delta !== "string" && !starts && !type.endsWith("_CHUNK")) return;
+    const isChunk = type.endsWith("_CHUNK");
+    if (typeof delta !== "string" && !starts && !isChunk) return;
 
     const lane = this.laneOf(type);
     const isCall = lane.path === ARGUMENTS;
@@ -62,7 +68,7 @@ export class EventStreams {
     const owner = fields.subagentRunId ?? undefined;
     let id = typeof named === "string" ? named : JSON.stringify(named ?? undefined);
     id ??= starts ? `\n${seq}` : (lane.lastIds.get(owner) ?? lane.lastId);
-    const opensChunks = type.endsWith("_CHUNK") && id !== (lane.lastIds.get(owner) ?? lane.lastId);
+    const opensChunks = isChunk && id !== (lane.lastIds.get(owner) ?? lane.lastId);
     lane.lastIds.set(owner, (lane.lastId = id));
     if (starts) lane.sent.delete(id);
     if (isCall && (starts || (opensChunks && fields.toolCallName !== undefined))) held.delete(id);
@@ -75,7 +81,9 @@ export class EventStreams {
       lane.sent.set(id, (sent = this.open(lane.path, "")));
       this.sentStreams.add(sent);
     }
-    sent.push(seq, delta, opens);
+    const resumes = isChunk && !opens && this.chunking.get(owner) !== sent;
+    if (isChunk) this.chunking.set(owner, sent);
+    sent.push(seq, delta, opens, resumes);
     if (holding === sent) return;
     const before = typeof holding === "object" ? holding.text : (holding ?? "");
     if (before.length + delta.length === sent.text.length && before + delta === sent.text) {
@@ -84,7 +92,7 @@ export class EventStreams {
     if (typeof holding !== "object" || this.sentStreams.has(holding)) {
       held.set(id, (holding = this.open(lane.path, before)));
     }
-    holding.push(seq, delta, opens);
+    holding.push(seq, delta, opens, resumes);
   }
 
   private startRun(): void {

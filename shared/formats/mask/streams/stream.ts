@@ -9,6 +9,8 @@ export class Stream {
   readonly appendedAt: string[] = [];
   /** The pieces that came first after a start event. */
   readonly openings: number[] = [];
+  /** The chunks that went on after another event, where a client starts the message again. */
+  readonly resumptions: number[] = [];
 
   constructor(
     /** Where the string belongs: a JSON Pointer, or a key. */
@@ -17,7 +19,8 @@ export class Stream {
     public text = "",
   ) {}
 
-  push(seq: number, piece: string, opens = false): void {
+  push(seq: number, piece: string, opens = false, resumes = false): void {
+    if (resumes) this.resumptions.push(this.seqs.length);
     if (opens) this.openings.push(this.seqs.length);
     this.seqs.push(seq);
     this.starts.push(this.text.length);

@@ -29,7 +29,7 @@ const chunkKinds = new Map<string, ChunkKind>([
 ]);
 
 const ENDS_ALL = new Set(["RUN_STARTED", "RUN_FINISHED", "RUN_ERROR", "MESSAGES_SNAPSHOT"]);
-const ENDS_NONE = new Set([
+export const ENDS_NONE = new Set([
   "RAW",
   "ACTIVITY_SNAPSHOT",
   "ACTIVITY_DELTA",
