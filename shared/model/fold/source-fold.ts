@@ -21,6 +21,8 @@ import { startFromRequest } from "./messages/history.ts";
 import { REASONING, spanEvents, TOOL_CALL } from "./order/spans.ts";
 
 const NOTHING: readonly never[] = [];
+const OPEN_SPAN_BYTES = 200;
+const ITEM_BYTES = 8;
 
 /** Folds one source's records, and every gap, in order. */
 export class SourceFold {
@@ -61,6 +63,12 @@ export class SourceFold {
   fork(): SourceFold {
     this.flow = undefined;
     return new SourceFold(this.source, undefined, forkParts(this.parts));
+  }
+
+  /** About the memory that keeping a fork from now would cost, going by the last one. */
+  get forkBytes(): number {
+    const { order, messages } = this.parts;
+    return order.spans.count * OPEN_SPAN_BYTES + messages.transcript.ownership.copied * ITEM_BYTES;
   }
 
   /** After a `branch` mark: goes on from the state of `past`. */

@@ -258,3 +258,11 @@ test("a rule that every event breaks is listed up to a limit, which hides no oth
     `${MAX_PER_RULE + 54} error stream-cut-off`,
   ]);
 });
+
+test("runs that never finish are not gone through again at each new one", () => {
+  const call = (id: number) => e.toolCall(`c${id}`, "f", [])[0];
+  const runs = Array.from({ length: 500 }, (_, id) => [hello[0], call(id)]);
+  const { spans } = fold(runs.flat()).folded.held().order;
+  expect(spans.count).toBe(500);
+  expect(spans.list().map(({ id }) => id)).toEqual(["c499"]);
+});

@@ -17,6 +17,8 @@ export class OpenSpans {
     private readonly ids: Ids,
     private readonly open = spanKinds.map(() => new Map<string, OpenSpan>()),
     private readonly closed = spanKinds.map(() => new PersistentMap<number>(ids)),
+    /** The open spans that no problem covers yet, and about which no record is missing. */
+    private readonly blamable = new Set<OpenSpan>(),
   ) {}
 
   /** False for content whose span was not open; it is from then on. */
@@ -31,43 +33,47 @@ export class OpenSpans {
         this.stepsAreBlamed ||= kind === STEP;
         judge.raise(rules.alreadyOpen, span, { related: span.seq, once: kind.noun + id });
       } else if (kind === SUBAGENT) this.checkSubagent(event, id, judge);
-      open.set(key, { kind, id, seq: judge.seq, excused: span !== undefined && !span.excused });
+      const opened = { kind, id, seq: judge.seq };
+      open.set(key, opened);
+      if (!span || !this.blamable.delete(span)) this.blamable.add(opened);
       return true;
     }
     if (!span) this.blameStray(event.type, kind, id, key, judge);
-    if (part === "content") open.set(key, { kind, id, seq: judge.seq, excused: true });
+    if (part === "content") open.set(key, { kind, id, seq: judge.seq });
     else {
       open.delete(key);
+      if (span) this.blamable.delete(span);
       this.closed[kind.index]!.set(key, judge.seq);
     }
     return part === "end";
   }
 
   isExcused(span: OpenSpan): boolean {
-    return span.excused || (span.kind === STEP && this.stepsAreBlamed);
+    return !this.blamable.has(span) || (span.kind === STEP && this.stepsAreBlamed);
   }
 
   has(event: KnownEvent, kind: SpanKind): boolean {
     return this.open[kind.index]!.has(keyOf(event, kind));
   }
 
+  get count(): number {
+    return this.open.reduce((count, { size }) => count + size, 0);
+  }
+
+  /** The open spans that are still grounds for blame, oldest first. */
   list(): OpenSpan[] {
-    const spans: OpenSpan[] = [];
-    for (const open of this.open) if (open.size > 0) open.forEach((span) => spans.push(span));
-    return spans.sort((a, b) => a.seq - b.seq);
+    return [...this.blamable];
   }
 
   /** From here on, nothing that is open or was closed so far is grounds for blame. */
   excuseAll(): void {
-    for (const open of this.open) {
-      for (const [key, span] of open) if (!span.excused) open.set(key, { ...span, excused: true });
-    }
+    if (this.blamable.size > 0) this.blamable.clear();
     for (const closed of this.closed) closed.clear();
   }
 
   clear(): void {
     for (const open of this.open) if (open.size > 0) open.clear();
-    for (const closed of this.closed) closed.clear();
+    this.excuseAll();
     this.mayLackStart = this.stepsAreBlamed = false;
   }
 
@@ -77,6 +83,7 @@ export class OpenSpans {
       this.ids,
       open,
       this.closed.map((spans) => spans.fork()),
+      new Set(this.blamable),
     );
     copy.mayLackStart = this.mayLackStart;
     copy.stepsAreBlamed = this.stepsAreBlamed;
@@ -92,8 +99,8 @@ export class OpenSpans {
     if (byChunks && judge.hasSaid(rules.alreadyOpen, kind.noun + id)) return;
     // A wrong id leaves the span that was meant open, which is the same fault.
     const open = this.open[kind.index]!;
-    const [meantKey, meant] = closedAt === undefined && open.size === 1 ? [...open][0]! : [];
-    if (meant) open.set(meantKey!, { ...meant, excused: true });
+    const [meant] = closedAt === undefined && open.size === 1 ? open.values() : [];
+    if (meant) this.blamable.delete(meant);
     const details = {
       type,
       kind,

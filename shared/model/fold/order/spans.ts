@@ -67,6 +67,4 @@ export interface OpenSpan {
   id: string;
   /** The record that opened it. */
   seq: number;
-  /** A problem already covers it, or records about it are missing. */
-  excused: boolean;
 }

@@ -72,7 +72,7 @@ export class StreamChecks {
     // A live client that fails stops reading, and a last frame that is unreadable has its own problem.
     if (judge.sourceKind === "agent" && judge.stoppedAt !== undefined) return;
     if (this.lastKind !== "event") return;
-    const open = order.spans.list().filter((span) => !span.excused);
+    const open = order.spans.list();
     const inRun = order.phase === "running" || (order.phase === "joined" && open.length > 0);
     if (inRun) judge.raise(rules.cutOff, open, options);
   }
