@@ -2,8 +2,8 @@ import { readRecording } from "../../shared/formats/read/read-recording.ts";
 import { SourceFold } from "../../shared/model/fold/source-fold.ts";
 import { fileProblems } from "../../shared/model/problems/file-problems.ts";
 import type { Problem } from "../../shared/model/problems/problem.ts";
+import { branchPoint, SourceRouter } from "../../shared/model/source-router.ts";
 import type { SessionRecord } from "../../shared/protocol/records.ts";
-import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 import { byteStream } from "../store/file-bytes.ts";
 import type { Input } from "./input.ts";
 import { loadInput } from "./load.ts";
@@ -28,45 +28,30 @@ export async function findProblems(input: Input): Promise<Problem[]> {
  */
 async function foldOnly(input: Input, known?: Branch[]): Promise<Problem[]> {
   const problems: Problem[] = [];
-  const folds = new Map<string, SourceFold>();
+  const folds = new SourceRouter((source) => new SourceFold(source, (each) => problems.push(each)));
   const ahead = known?.toSorted((a, b) => b.at - a.at) ?? [];
   const pasts = new Map<number, SourceFold>();
   const found: Branch[] = [];
-  const lastGaps = new Map<string, SessionRecord>();
   let count = 0;
-
-  function foldOf(source: string): SourceFold {
-    let fold = folds.get(source);
-    if (fold) return fold;
-    folds.set(source, (fold = new SourceFold(source, (problem) => problems.push(problem))));
-    const gap = lastGaps.get(source) ?? lastGaps.get(SESSION_SOURCE);
-    if (gap) fold.apply(gap);
-    return fold;
-  }
 
   function onRecord(record: SessionRecord): void {
     const { seq, source } = record;
     count++;
     while (ahead.length > 0 && ahead.at(-1)!.at < seq) {
       const branch = ahead.pop()!;
-      pasts.set(branch.seq, foldOf(branch.source).fork());
+      pasts.set(branch.seq, folds.of(branch.source).fork());
     }
-    if (record.kind === "gap") {
-      lastGaps.set(source, record);
-      if (source === SESSION_SOURCE) folds.forEach((fold) => fold.apply(record));
-      else folds.get(source)?.apply(record);
-      return;
-    }
-    foldOf(source).apply(record);
-    if (record.kind !== "mark" || record.data.type !== "branch") return;
-    found.push({ seq, source, at: Math.min(record.data.at, seq - 1) });
+    folds.apply(record);
+    const at = branchPoint(record);
+    if (at === undefined) return;
+    found.push({ seq, source, at });
     const past = pasts.get(seq);
-    if (past) foldOf(source).branchFrom(past);
+    if (past) folds.of(source).branchFrom(past);
     pasts.delete(seq);
   }
 
   const header = await readRecording(byteStream(input.chunks()), { name: input.name, onRecord });
   if (!known && found.length > 0) return foldOnly(input, found);
-  for (const fold of folds.values()) fold.finish();
+  folds.finish();
   return [...problems, ...fileProblems(header, count)];
 }
