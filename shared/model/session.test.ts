@@ -48,6 +48,35 @@ it("seeks from a checkpoint, and steps forward with one record", () => {
   expect(apply).toHaveBeenCalledTimes(1);
 });
 
+it.each([
+  ["messages left open", (index) => token(`m${index}`, "a")],
+  [
+    "items in an activity",
+    () => ({
+      type: "ACTIVITY_DELTA",
+      messageId: "a",
+      activityType: "x",
+      patch: [{ op: "add", path: "/l/-", value: 1 }],
+    }),
+  ],
+])("keeps checkpoints no larger than the records, however many %s there are", (_, event) => {
+  let bytes = 0;
+  const { fork } = SourceFold.prototype;
+  vi.spyOn(SourceFold.prototype, "fork").mockImplementation(function () {
+    bytes += this.forkBytes;
+    return fork.call(this);
+  });
+  const activity = {
+    type: "ACTIVITY_SNAPSHOT",
+    messageId: "a",
+    activityType: "x",
+    content: { l: Array(100_000).fill(0) },
+  };
+  const events = Array.from({ length: 10_000 }, (_, index) => event(index));
+  const { log } = sessionOf([started("r"), activity, ...events]);
+  expect(bytes).toBeLessThan([...log.seqs()].reduce((sum, seq) => sum + log.size(seq), 0));
+});
+
 it("goes on from the past after a branch, and keeps the abandoned future readable", () => {
   const source = "engine-1";
   const session = sessionOf(

@@ -1,12 +1,13 @@
-import type { RecordOf, SessionRecord } from "../protocol/records.ts";
+import { parseJson } from "../protocol/parse-json.ts";
+import type { SessionRecord } from "../protocol/records.ts";
 import type { SessionHeader } from "../protocol/session-header.ts";
-import { SESSION_SOURCE } from "../protocol/sources.ts";
 import type { SourceState } from "./fold/conversation.ts";
 import { SourceFold } from "./fold/source-fold.ts";
 import { RecordLog } from "./log/record-log.ts";
 import { fileProblems } from "./problems/file-problems.ts";
 import type { Problem } from "./problems/problem.ts";
 import { SourceHistory } from "./source-history.ts";
+import { SourceRouter } from "./source-router.ts";
 import { Spans } from "./timeline/spans.ts";
 
 const NO_PROBLEMS: readonly Problem[] = [];
@@ -18,11 +19,11 @@ export class Session {
   readonly problems: Problem[] = [];
   /** Earlier records of which something new became known, such as a problem. */
   readonly amended: number[] = [];
-  private readonly histories = new Map<string, SourceHistory>();
+  private readonly histories = new SourceRouter(
+    (source) => new SourceHistory(source, this.log, (problem) => this.report(problem)),
+  );
   private readonly problemsBySeq = new Map<number | null, Problem[]>();
   private readonly handlerCalls = new Map<number, number>();
-  /** The latest gap of each source, and of the whole session. */
-  private readonly lastGaps = new Map<string, RecordOf<"gap">>();
   /** The last record there was when the recording was said to be over. */
   finishedAt: number | undefined;
 
@@ -39,28 +40,22 @@ export class Session {
 
   /** In order of their first record. */
   get sources(): string[] {
-    return [...this.histories.keys()];
+    return this.histories.sources;
   }
 
   /** Takes the next record, and ownership of its data. */
   append(record: SessionRecord): void {
     this.log.append(record);
-    if (record.kind === "gap") {
-      this.lastGaps.set(record.source, record);
-      if (record.source !== SESSION_SOURCE) this.histories.get(record.source)?.append(record);
-      else for (const history of this.histories.values()) history.append(record);
-      return this.spans.append(record, []);
-    }
     if (record.kind === "call" && record.data.phase === "start" && record.data.event) {
       this.handlerCalls.set(record.data.event, record.seq);
       this.amended.push(record.data.event);
     }
-    this.spans.append(record, this.historyOf(record.source).append(record));
+    this.spans.append(record, this.histories.apply(record));
   }
 
   /** Says that the recording is over, so that what it leaves unfinished can be reported. */
   finish(): void {
-    for (const history of this.histories.values()) history.finish();
+    this.histories.finish();
     this.spans.finish();
     const again = this.finishedAt !== undefined;
     this.finishedAt = this.lastSeq;
@@ -75,7 +70,7 @@ export class Session {
       if (kind === "event" || kind === "request" || kind === "app-state") return source;
       if (kind === "end" || kind === "mark") return source;
     }
-    return this.histories.keys().next().value;
+    return this.sources[0];
   }
 
   /** What a source held once record `seq` had been applied; 0 is before the first record. */
@@ -105,8 +100,8 @@ export class Session {
   /** A record to fold again. It may share data with this session's states, so it is not to be changed. */
   recordToFold(seq: number): SessionRecord {
     const { seq: own, time, source, kind, json } = this.log.raw(seq);
-    const data = this.histories.get(source)?.largeSnapshots.get(own) ?? JSON.parse(json);
-    return { seq: own, time, source, kind, json, data };
+    const data = this.histories.get(source)?.largeSnapshots.get(own) ?? parseJson(json);
+    return { seq: own, time, source, kind, json, data } as SessionRecord;
   }
 
   problemsAt(seq: number | null): readonly Problem[] {
@@ -116,18 +111,6 @@ export class Session {
   /** The `call` record of the handler that ran for an event. An event with none was rendered. */
   handlerOf(seq: number): number | undefined {
     return this.handlerCalls.get(seq);
-  }
-
-  private historyOf(source: string): SourceHistory {
-    let history = this.histories.get(source);
-    if (!history) {
-      history = new SourceHistory(source, this.log, (problem) => this.report(problem));
-      this.histories.set(source, history);
-      // The source's first records may be among those that were lost.
-      const gap = this.lastGaps.get(source) ?? this.lastGaps.get(SESSION_SOURCE);
-      if (gap) history.append(gap);
-    }
-    return history;
   }
 
   private report(problem: Problem): void {

@@ -7,8 +7,9 @@ import { bisect, lastAtOrBefore } from "./log/bisect.ts";
 import { Column } from "./log/column.ts";
 import type { RecordLog } from "./log/record-log.ts";
 import type { Problem } from "./problems/problem.ts";
+import { branchPoint } from "./source-router.ts";
 
-/** A seek folds at most this many records, or parses about this much text. */
+/** A seek usually folds at most this many records, or parses about this much text. */
 export const CHECKPOINT_RECORDS = 1000;
 const CHECKPOINT_CHARS = 256 * 1024;
 const REMEMBERED_STATES = 8;
@@ -56,7 +57,7 @@ export class SourceHistory {
     this.checkpoints = [{ count: 0, fold: this.head.fork() }];
   }
 
-  append(record: SessionRecord): readonly NormalEvent[] {
+  apply(record: SessionRecord): readonly NormalEvent[] {
     if (record.kind === "app-state" && record.data.events) {
       this.echoes.seq.push(record.seq);
       this.echoes.first.push(record.data.events[0]);
@@ -70,16 +71,15 @@ export class SourceHistory {
     ) {
       this.largeSnapshots.set(record.seq, { ...record.data, snapshot: this.head.view().state });
     }
-    const branches = record.kind === "mark" && record.data.type === "branch";
-    if (record.kind === "mark" && record.data.type === "branch") {
-      const at = Math.min(record.data.at, record.seq - 1);
+    const at = branchPoint(record);
+    if (at !== undefined) {
       this.head.branchFrom(this.seek(this.countThrough(at)).fork());
       this.branches.push({ seq: record.seq, at });
     }
     this.seqs.push(record.seq);
     this.charsSinceCheckpoint += record.json.length;
     // A checkpoint at each branch means that no seek ever has to fold across one.
-    if (branches || this.checkpointIsDue()) {
+    if (at !== undefined || this.checkpointIsDue()) {
       this.checkpoints.push({ count: this.seqs.length, fold: this.head.fork() });
       this.charsSinceCheckpoint = 0;
     }
@@ -132,7 +132,11 @@ export class SourceHistory {
 
   private checkpointIsDue(): boolean {
     const records = this.seqs.length - this.checkpoints.at(-1)!.count;
-    return records >= CHECKPOINT_RECORDS || this.charsSinceCheckpoint >= CHECKPOINT_CHARS;
+    const chars = this.charsSinceCheckpoint;
+    // Checkpoints must not outweigh the records, as they would with a million messages left open.
+    return (
+      (records >= CHECKPOINT_RECORDS || chars >= CHECKPOINT_CHARS) && chars >= this.head.forkBytes
+    );
   }
 
   private countThrough(seq: number): number {

@@ -1,3 +1,4 @@
+import { parseJson } from "../../protocol/parse-json.ts";
 import { lastSeqOf } from "../../protocol/records.ts";
 import type { RawRecord, RecordKind, SessionRecord } from "../../protocol/records.ts";
 import { lastAtOrBefore } from "./bisect.ts";
@@ -104,7 +105,7 @@ export class RecordLog {
   /** Parses anew each time, so the caller owns the data. */
   record(seq: number): SessionRecord {
     const { seq: own, time, source, kind, json } = this.raw(seq);
-    return { seq: own, time, source, kind, json, data: JSON.parse(json) };
+    return { seq: own, time, source, kind, json, data: parseJson(json) } as SessionRecord;
   }
 
   /** The seq of each record from `from` through `to`. */
