@@ -49,7 +49,13 @@ test("ids, token boundaries, chunks, JSON spacing and dialect do not count", asy
   ];
   expect(await compared(plain, chunked)).toMatchObject({ alike: true, rows: { length: 6 } });
   expect(await compared(plain, enveloped)).toMatchObject({ alike: true });
-  const engine = sessionOf([events.entry("request", "Weather?"), ...enveloped], "engine-1");
+  const echo = [
+    envelope("TEXT_MESSAGE_START", { messageId: "u", role: "user" }),
+    envelope("TEXT_MESSAGE_CONTENT", { messageId: "u", delta: "Weather?" }),
+    envelope("TEXT_MESSAGE_END", { messageId: "u" }),
+  ];
+  const sent = events.entry("request", "Weather?");
+  const engine = sessionOf([sent, ...enveloped.toSpliced(1, 0, ...echo)], "engine-1");
   const agent = sessionOf([asking("Weather?"), ...plain], "agent-1");
   expect(await compare({ session: engine }, { session: agent })).toMatchObject({
     alike: true,

@@ -23,7 +23,8 @@ export function differenceOf({ a, b, status }: Row): Difference {
     return { summary: `${title} answers another call`, seqs, changes };
   }
   const [before, after] = [a && readable(a), b && readable(b)];
-  const changes = diffJson(before, after);
+  // A step that is only its title, such as a run's start, has nothing more to show.
+  const changes = (a && b) || (before ?? after) !== "" ? diffJson(before, after) : [];
   if (!a || !b) return { summary: `only ${a ? "A" : "B"} has ${title}`, seqs, changes };
   const summary = `${title} differs`;
   const isStreamed = a.kind === "message" || a.kind === "reasoning";

@@ -1,5 +1,5 @@
-import type { Json } from "../../protocol/json.ts";
 import { bisect } from "../log/bisect.ts";
+import type { RecordLog } from "../log/record-log.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -51,6 +51,7 @@ export async function readSteps(
       if (run && span.source !== run.source) continue;
       // A live span grows, and its step has to keep what was compared.
       const text = span.tokens?.text ?? "";
+      if (repeatsRequest(log, span, text)) continue;
       add(seq, () => spanContent(span, text, meaning), span);
     }
     const isPlainToken = spans.ofToken(seq) && session.problemsAt(seq).length === 0;
@@ -62,20 +63,27 @@ export async function readSteps(
   return inSettledOrder(steps);
 }
 
+/** An engine shows the user's message only if the backend sends it back; an agent needs no echo. */
+function repeatsRequest(log: RecordLog, { kind, name, run }: Span, text: string): boolean {
+  if (kind !== "message" || name !== "user" || !run) return false;
+  const request = log.record(run.startSeq);
+  return request.kind === "request" && request.data === text;
+}
+
 function spanContent(
   { kind, name }: Span,
   text: string,
   meaning: Meaning,
 ): StepContent | undefined {
-  const value: Json = text;
-  if (kind === "run") return { kind, title: "run", value };
-  if (kind === "step" || kind === "subagent") return { kind, title: kind, value: name };
+  if (kind === "run") return { kind, title: "run", value: text };
+  if (kind === "step" || kind === "subagent")
+    return { kind, title: `${kind} ${name}`, value: text };
   if (kind === "tool") {
     return { kind: "call", title: `call ${name}`, value: meaning.ofText(text || "{}") };
   }
   // An empty message only gives tool calls a parent, which chunks and envelopes do without.
   if (text === "") return undefined;
-  return { kind, title: kind === "reasoning" ? kind : name || "assistant", value };
+  return { kind, title: kind === "reasoning" ? kind : name || "assistant", value: text };
 }
 
 /** Timing alone decides how concurrent runs interleave, and which parallel tool answers first. */

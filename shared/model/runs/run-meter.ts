@@ -37,7 +37,9 @@ export class RunMeter {
     else if (seq > figures.lastSeq) this.addGap(figures.lastSeq, seq);
     figures.lastSeq = seq;
     figures.duration = this.between(figures.span.startSeq, seq);
-    if (spans.ofToken(seq)) this.addToken(seq, part!, lostAt);
+    // A backend may stream the user's own message back, which is not the model answering.
+    const isEcho = part?.kind === "message" && part.name === "user";
+    if (spans.ofToken(seq) && !isEcho) this.addToken(seq, part!, lostAt);
     if (part?.kind === "tool" && part.run === figures.span) this.addToolRecord(seq, part, type);
     const isLastEvent = type === "RUN_FINISHED" || type === "RUN_ERROR";
     if (isLastEvent) figures.usage = usageOf(log.record(seq).data as Json, seq) ?? figures.usage;

@@ -87,6 +87,12 @@ test("another source's records do not break a silence, and lost records are no s
   expect(runs.map(({ partial }) => partial)).toEqual([false, true]);
 });
 
+test("the user's message, sent back, is not the first token", () => {
+  const echo = [textStart("u", { role: "user" }), textContent("u", "Hi"), textEnd("u")];
+  const [run] = tableOf(sessionOf([started("a"), ...echo, ...message("m", "Hello")])).runs;
+  expect(run).toMatchObject({ firstToken: { seq: 6 }, tokens: 1 });
+});
+
 test("a result that waited for the next run is not the tool's time", () => {
   const entries = [started("a"), ...toolCall("c"), finished("a"), started("b"), toolResult("c")];
   const { runs } = tableOf(sessionOf(entries));

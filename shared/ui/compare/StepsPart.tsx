@@ -10,13 +10,15 @@ import { Tree } from "../tree/Tree.tsx";
 import { Changes } from "./Changes.tsx";
 import { StepList } from "./StepList.tsx";
 
-function SharedValue({ step }: { step: Step }) {
+const NO_CHANGES: never[] = [];
+
+function StepValue({ step }: { step: Step }) {
   const value = useMemo(() => step.value(), [step]);
   const roots = useMemo<Roots>(
     () => (columns) => onlyChild(valueNode(undefined, value, { path: "", depth: 0, columns })),
     [value],
   );
-  return value === "" ? null : <Tree label="Value on both sides" roots={roots} whole={value} />;
+  return value === "" ? null : <Tree label="Value" roots={roots} whole={value} />;
 }
 
 interface StepsPartProps {
@@ -39,8 +41,14 @@ export function StepsPart({ comparison: { rows, differences }, at, onChoose }: S
         <>
           <Separator className="splitter" aria-label="Resize the step's changes" />
           <Panel id="changes" className="pane" defaultSize="40%" minSize={27}>
-            <Changes key={at} label="This step" heading={lead + difference.summary} {...difference}>
-              {row.a && <SharedValue step={row.a} />}
+            <Changes
+              key={at}
+              label="This step"
+              heading={lead + difference.summary}
+              seqs={difference.seqs}
+              changes={row.a && row.b ? difference.changes : NO_CHANGES}
+            >
+              <StepValue step={(row.a ?? row.b)!} />
             </Changes>
           </Panel>
         </>

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { useId, useLayoutEffect, useRef } from "react";
+import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
 import type { KeyboardEvent } from "react";
 import type { RunFigures } from "../../model/runs/run-figures.ts";
 import { useActions, useSession } from "../context.ts";
@@ -75,7 +75,8 @@ export function RunList({ runs, chosen, follow, sorting, onSort }: RunListProps)
   const at = chosen ? runs.indexOf(chosen) : -1;
   const go = (index: number) => select({ seq: runs[index]!.span.startSeq });
 
-  useLayoutEffect(() => rows.current?.show(0), [sorting]);
+  const showStart = useEffectEvent(() => rows.current?.show(follow ? runs.length : 0));
+  useLayoutEffect(() => showStart(), [sorting]);
   // A new order shows its top, so only a new choice scrolls.
   const shown = useRef<RunFigures>(undefined);
   useLayoutEffect(() => {
