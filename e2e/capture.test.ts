@@ -5,6 +5,8 @@ import { answersIn, ask, browserWithExtension, sessionsIn } from "./capture/brow
 import { stopServiceWorker, stored } from "./capture/browser.ts";
 import { echo, input, startSite } from "./capture/site.ts";
 import { built } from "./support/built.ts";
+import { startDemo } from "./support/demo.ts";
+import { ExampleApp, EXAMPLES } from "./support/example-app.ts";
 import { startHub } from "./support/hub.ts";
 import { toSse } from "./support/manual-backend.ts";
 import { Panel } from "./support/panel.ts";
@@ -218,6 +220,18 @@ test("a page with the bridge is driven with no hub, and shows once with one", as
   await expect.poll(() => page.textContent("main")).toBe("one|You said one|two|You said two");
 });
 
+test("an engine's stream, which its bridge records, is not captured again", async () => {
+  const hub = await startHub();
+  onTestFinished(() => hub.close());
+  const demo = await startDemo(hub);
+  onTestFinished(() => demo.close());
+  const app = await ExampleApp.open(await openTab("about:blank"), demo, "react-native");
+  await app.ask("Hello");
+  const panel = await Panel.open(app.page);
+  await panel.row("RUN_FINISHED").waitFor();
+  expect(await sessionsIn(panel)).toEqual([expect.stringContaining(EXAMPLES["react-native"])]);
+});
+
 test("a page's own messages cannot touch another document's log, or push it out", async () => {
   const site = await startSite();
   const page = await openTab(site.url);
@@ -277,6 +291,16 @@ test("another site is captured only while it is granted", async () => {
   const page = await openTab(site.foreignUrl);
   await ask(page, "private");
   expect(await page.evaluate(`Symbol.for("agui-inspector.page-links") in window`)).toBe(false);
+  const posted = await page.evaluate(`(async () => {
+    const posted = [];
+    EventTarget.prototype.dispatchEvent = window.postMessage = (message) => posted.push(message);
+    addBridge({ url: "${site.url}/no-hub" });
+    await ask("private too");
+    inspector.close();
+    return posted;
+  })()`);
+  expect(posted).toEqual([]);
+  await page.reload();
   const panel = await Panel.open(page);
   await panel.root.getByText("Capture is off on this site").waitFor();
 
@@ -297,4 +321,10 @@ test("another site is captured only while it is granted", async () => {
   await page.reload();
   expect(await page.evaluate(`Symbol.for("agui-inspector.page-links") in window`)).toBe(false);
   expect((await stored(panel)).frames).not.toMatch(/private|revoked/);
+
+  const popup = await panel.devTools.clickToolbarButton(page);
+  await popup.getByRole("button", { name: "Allow on this site" }).click();
+  await panel.button("Reload the page").waitFor();
+  await popup.getByRole("button", { name: "Turn off on this site" }).click();
+  await panel.button("Allow on this site").waitFor();
 });

@@ -75,15 +75,16 @@ describe("in Hermes, on an emulator's route to a hub", () => {
     await vm.evaluate('inspector = app.createInspector({ app: "shop" }); inspector.network()');
     // From here on the bridge's socket is one that the tap has seen being made.
     await hub.restart();
-    const runs = [answer("a", "Héllo ", "🌍"), answer("b", "Streamed")];
+    const runs = [answer("a", "Whole"), answer("b", "Héllo ", "🌍")];
     const [whole, streamed] = runs.map(toSse);
     const read = await vm.evaluate(`(() => {
       var emit = (name, ...args) => __rctDeviceEventEmitter.emit(name, args);
-      var answers = ${JSON.stringify([[whole], [streamed.slice(0, 70), streamed.slice(70)]])};
+      var answers = ${JSON.stringify([[btoa(whole)], [streamed.slice(0, 70), streamed.slice(70)], [""]])};
       var streams = [];
-      __turboModuleProxy("Networking").sendRequest = (_m, _u, id, _h, _d, _t, incremental) => {
+      __turboModuleProxy("Networking").sendRequest = (_m, _u, id, _h, _d, type, incremental) => {
         streams.push(incremental);
-        var name = incremental ? "didReceiveNetworkIncrementalData" : "didReceiveNetworkData";
+        var inPieces = incremental && type === "text";
+        var name = inPieces ? "didReceiveNetworkIncrementalData" : "didReceiveNetworkData";
         setTimeout(() => {
           emit("didReceiveNetworkResponse", id, 200, { "content-type": "text/event-stream" });
           answers.shift().forEach((text) => emit(name, id, text));
@@ -94,13 +95,19 @@ describe("in Hermes, on an emulator's route to a hub", () => {
         var xhr = new XMLHttpRequest();
         xhr.open("POST", "/stream");
         xhr.onreadystatechange = () => {};
-        xhr.onloadend = () => resolve([text, xhr.responseText, streams]);
+        xhr.onloadend = () => {
+          var other = new XMLHttpRequest();
+          other.open("GET", "/other");
+          other.send();
+          resolve([text, xhr.responseText, streams.slice(1)]);
+        };
         xhr.send('{"message":"More"}');
       });
       var sent = { method: "POST", body: '{"message":"Hi"}' };
       return fetch("/stream", sent).then((response) => response.text()).then(stream);
     })()`);
-    expect(read).toEqual([whole, streamed, [false, true]]);
+    // Only the request that asked for it is delivered in pieces.
+    expect(read).toEqual([whole, streamed, [true, false]]);
 
     const { header, client } = await stored();
     await client.command(header.id, { name: "feed", keep: 0, events: runs[0] }, "stream-1");

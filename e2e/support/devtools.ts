@@ -69,6 +69,22 @@ export class DevTools {
     await this.panel.evaluate(`chrome.permissions.remove({ origins: ["${pattern}"] })`);
   }
 
+  /** Clicks the extension's button in Chrome's toolbar, and returns its popup. */
+  async clickToolbarButton(page: Page) {
+    const context = page.context();
+    await page.bringToFront();
+    const browser = await context.browser()!.newBrowserCDPSession();
+    const { targetInfos } = await browser.send("Target.getTargets", { filter: [{ type: "tab" }] });
+    const { targetId } = targetInfos.find(({ url }) => url === page.url())!;
+    await browser.send("Extensions.triggerAction", {
+      id: new URL(this.panel.url()).host,
+      targetId,
+    });
+    const findPopup = () => context.pages().find((each) => each.url().endsWith("/popup.html"));
+    await expect.poll(findPopup).toBeDefined();
+    return findPopup()!;
+  }
+
   close() {
     return this.window.close();
   }

@@ -85,8 +85,10 @@ export class PanelLink implements Link {
         atHub?.provider && (atHub.info.live || atHub.info.lastSeq >= info.lastSeq);
       routes.set(id, { ...(hubIsBetter ? atHub : { info, provider: tab }), ofTab: true });
     }
-    for (const provider of tab.documents.values()) {
-      for (const [id, info] of provider.sessions) routes.set(id, { info, provider, ofTab: true });
+    for (const [document, provider] of tab.documents) {
+      for (const [id, info] of provider.sessions) {
+        if (!tab.belongsToAnother(id, document)) routes.set(id, { info, provider, ofTab: true });
+      }
     }
     return routes;
   }

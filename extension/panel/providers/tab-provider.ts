@@ -39,6 +39,11 @@ export class TabProvider implements Provider {
     return listed;
   }
 
+  /** A document may not speak for a session that another one recorded. */
+  belongsToAnother(session: string, document: string): boolean {
+    return (this.stored.get(session)?.document ?? document) !== document;
+  }
+
   send(message: ReceiverMessage): void {
     if (message.type === "follow") void this.serve(message.session, message.after);
   }

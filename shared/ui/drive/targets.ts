@@ -58,7 +58,8 @@ export const isOwnSession = ({ session }: InspectorState, { entry }: Target) =>
   entry.session === session;
 
 export function whyNotDrivable(target: Target | undefined): string | undefined {
-  if (!target) return "No app with an engine or agent is connected.";
+  if (!target)
+    return "No app with an engine or agent is connected. Driving needs the bridge in the app.";
   const { id, label = id, cannotDrive } = target.source;
   return cannotDrive && `${label}: ${cannotDrive}`;
 }
