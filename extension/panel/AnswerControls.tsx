@@ -27,7 +27,7 @@ export function AnswerButton() {
         title={`The page's next agent request gets ${answer}. Click to cancel.`}
         onClick={cancelAnswer}
       >
-        Answer waiting <X size={11} />
+        <Reply size={11} /> <span>Answer waiting</span> <X size={11} />
       </button>
     );
   }

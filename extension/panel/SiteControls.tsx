@@ -1,4 +1,4 @@
-import { CircleDot, CircleOff } from "lucide-react";
+import { CircleOff, Radio } from "lucide-react";
 import { IconButton } from "../../shared/ui/controls/IconButton.tsx";
 import { OtherSites, SiteAccess } from "../sites/SiteAccess.tsx";
 import type { Site } from "../sites/SiteAccess.tsx";
@@ -22,7 +22,7 @@ export function SiteButton() {
   return (
     <>
       <IconButton
-        icon={on ? CircleDot : CircleOff}
+        icon={on ? Radio : CircleOff}
         label={on ? "Capture is on" : "Capture is off"}
         data-on={on || undefined}
         onClick={() => showDialog("site")}
