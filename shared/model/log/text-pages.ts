@@ -85,10 +85,22 @@ export class TextPages {
   private pack(): void {
     if (this.unpacked.length === 0) return;
     const text = this.unpacked.join("\n");
-    const bytes = encoder.encode(text);
+    const bytes = utf8Of(text);
     const isAscii = bytes.length === text.length;
     this.pages.push({ first: this.packedCount, end: this.ends.length, bytes, isAscii });
     this.unpacked = [];
     this.unpackedChars = 0;
   }
+}
+
+/** In Chromium `encodeInto` takes under half the time of `encode`, and most text is ASCII. */
+function utf8Of(text: string): Uint8Array {
+  const start = new Uint8Array(text.length);
+  const { read, written } = encoder.encodeInto(text, start);
+  if (read === text.length) return start;
+  const rest = encoder.encode(text.slice(read));
+  const whole = new Uint8Array(written + rest.length);
+  whole.set(start.subarray(0, written));
+  whole.set(rest, written);
+  return whole;
 }

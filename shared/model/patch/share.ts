@@ -36,7 +36,8 @@ function shareItems(held: Json[], next: Json[]): Json[] {
     const item = next[index]!;
     let before = held[index];
     const id = idOf(item);
-    if (id !== undefined && id !== idOf(before)) {
+    // Items that were only added at the end have no counterpart to search for.
+    if (id !== undefined && id !== idOf(before) && (byId || index < held.length)) {
       byId ??= new Map(held.map((other) => [idOf(other), other]));
       before = byId.get(id) ?? before;
     }
