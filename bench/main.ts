@@ -1,22 +1,37 @@
 import { execFileSync } from "node:child_process";
 import { cpus, loadavg, totalmem, type } from "node:os";
-import { Option, program } from "commander";
+import { InvalidArgumentError, Option, program } from "commander";
 import { install, ROOT } from "./harness/packages.ts";
 import type { Cost, Feature, Figures, Target } from "./harness/rows.ts";
 import { run } from "./harness/run.ts";
 import { featureTables, targetsTable } from "./harness/tables.ts";
 import { FEATURES, TARGETS } from "./suites/index.ts";
-import { SHAPES } from "./workloads/shapes.ts";
+import { SHAPES, SMALLEST_SIZE } from "./workloads/shapes.ts";
 import type { Shape } from "./workloads/shapes.ts";
 
 const SIZES = [5000, 100_000, 1_000_000];
+
+function shapeList(text: string): Shape[] {
+  const names = text.split(",") as Shape[];
+  if (names.every((name) => SHAPES.includes(name))) return names;
+  throw new InvalidArgumentError(`The shapes are ${SHAPES.join(", ")}.`);
+}
+
+function sizeList(text: string): number[] {
+  const sizes = text
+    .split(",")
+    .map(Number)
+    .toSorted((a, b) => a - b);
+  if (sizes.every((size) => Number.isInteger(size) && size >= SMALLEST_SIZE)) return sizes;
+  throw new InvalidArgumentError(`Give whole numbers from ${SMALLEST_SIZE}, with commas between.`);
+}
 
 program
   .name("npm run bench --")
   .argument("[rows...]", "the rows whose id contains one of these (default: all)")
   .addOption(new Option("--suite <name>").choices(["targets", "features"]).default("targets"))
-  .addOption(new Option("--shape <names...>", "(default: main)").choices(SHAPES))
-  .option("--size <events...>", `(default: a target's own; for features ${SIZES.join(" ")})`)
+  .option("--shape <names>", `some of ${SHAPES} (default: main)`, shapeList)
+  .option("--size <events>", `(default: a target's own; for features ${SIZES})`, sizeList)
   .option("--all", "both suites, with the features on every shape")
   .option("--timeout <seconds>", "for one row", Number, 300)
   .option("--no-build", "measure dist/ as it is")
@@ -26,13 +41,13 @@ program
 const flags = program.opts<{
   suite: string;
   shape?: Shape[];
-  size?: string[];
+  size?: number[];
   all?: boolean;
   timeout: number;
   build: boolean;
   list?: boolean;
 }>();
-const sizes = flags.size?.map(Number).toSorted((a, b) => a - b);
+const sizes = flags.size;
 
 function chosen<Kind extends { id: string }>(suite: string, rows: Kind[]): Kind[] {
   if (!flags.all && flags.suite !== suite) return [];

@@ -1,15 +1,11 @@
 import { WebSocket } from "ws";
+import { cpuNow } from "../harness/cpu-now.ts";
 
 export * from "./app.ts";
 
 Object.assign(globalThis, { WebSocket });
 
 let longest = 0;
-
-function cpuNow(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 /** Times each turn of the event loop. Time that the system gave to other programs is left out. */
 export function watchBlocks(): void {

@@ -25,7 +25,7 @@ export async function run<Result, Kind extends Row<Result>>(
   let scope: Scope | undefined;
   let scopeName: string | undefined;
   const interrupt = () => void scope?.close().finally(() => process.exit(130));
-  process.once("SIGINT", interrupt);
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
 
   for (const { row, workload } of jobs) {
     const name = `${row.group ?? row.id} ${workloadId(workload)}`;
@@ -50,6 +50,6 @@ export async function run<Result, Kind extends Row<Result>>(
     }
   }
   await scope?.close();
-  process.off("SIGINT", interrupt);
+  process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   return outcomes;
 }

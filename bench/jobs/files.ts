@@ -2,10 +2,11 @@
 import { openAsBlob } from "node:fs";
 import { loadSession, replay } from "agui-inspector/testing";
 import { createEngine } from "../app/reducer.ts";
+import { cpuNow } from "../harness/cpu-now.ts";
 import { parseLines } from "./parse-floor.ts";
 
 export async function parseFloor(path: string): Promise<number> {
-  return parseLines((await openAsBlob(path)).stream());
+  return parseLines((await openAsBlob(path)).stream(), cpuNow);
 }
 
 export async function replayIntoEngine(path: string): Promise<void> {

@@ -1,4 +1,4 @@
-// Skips one early event and computes everything after it again. Both return milliseconds.
+// Skips one early event and computes everything after it again. Both return CPU milliseconds.
 import { openAsBlob } from "node:fs";
 import { ActionCreators, instrument } from "@redux-devtools/instrument";
 import { legacy_createStore as createStore } from "redux";
@@ -6,6 +6,7 @@ import { loadSession } from "../../shared/formats/load-session.ts";
 import { Branch } from "../../shared/model/what-if/branch.ts";
 import { Edits } from "../../shared/model/what-if/edits.ts";
 import { reducer } from "../app/reducer.ts";
+import { cpuNow } from "../harness/cpu-now.ts";
 import { medianOf } from "../harness/statistics.ts";
 import { eventsOf } from "../workloads/shapes.ts";
 import type { Workload } from "../workloads/shapes.ts";
@@ -14,9 +15,9 @@ const EARLY = 5;
 
 const timed = (skip: (seq: number) => void) =>
   medianOf(3, async (turn) => {
-    const start = performance.now();
+    const start = cpuNow();
     skip(EARLY + turn);
-    return performance.now() - start;
+    return cpuNow() - start;
   });
 
 export async function inModel(path: string): Promise<number> {
