@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { event, render, run } from "../bridge/test-support/engines.ts";
 import { viewerTabs } from "../hub/page/test-support/tab.ts";
+import { LONG_RECORDS } from "../shared/ui/store/tail.ts";
 import { engineApp } from "../shared/ui/test-support/stores.ts";
 
 const open = viewerTabs();
@@ -45,6 +46,41 @@ test("the list follows new rows only at the bottom, and outlasts the hub", async
   await expect.poll(lastRow).toBe("{index: 59}");
   await viewer.button("Show cleared records").click();
   await expect.poll(() => page.getByRole("treegrid").getAttribute("aria-rowcount")).toBe("361");
+});
+
+test("a long session opens at its newest rows, which stay put when the history comes", async () => {
+  const { hub, page, viewer, tab, tree, selected } = await open();
+  const { client, inspector } = engineApp({ url: hub.url });
+  client.emit(...ticks(LONG_RECORDS));
+  await inspector.flush();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.routeWebSocket(/viewer/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage(async (frame) => {
+      const { type, tail } = JSON.parse(String(frame));
+      if (type === "follow" && !tail) await released;
+      server.send(frame);
+    });
+  });
+  await page.reload();
+  await viewer.select("TICK", `{index: ${LONG_RECORDS - 3}}`);
+  await expect.poll(tree).toContain(`index: ${LONG_RECORDS - 3}`);
+  await tab("State");
+  await viewer.details.getByText("once the history has loaded").waitFor();
+  expect(await viewer.button("Export").isDisabled()).toBe(true);
+
+  const seq = await selected();
+  const list = page.getByRole("treegrid");
+  const place = () => page.getByRole("row", { selected: true }).boundingBox();
+  const offset = async () => (await place())?.y - (await list.boundingBox()).y;
+  await list.evaluate((element) => element.scrollBy(0, -30));
+  const before = await offset();
+  release();
+  await page.getByRole("progressbar", { name: "History" }).waitFor({ state: "detached" });
+  await page.getByRole("tree", { name: "State" }).waitFor();
+  await expect.poll(offset).toBe(before);
+  expect(await selected()).toBe(seq);
 });
 
 test("the picker follows a reload and keeps the earlier session", async () => {

@@ -1,4 +1,5 @@
 import { Batch } from "../../shared/protocol/batch.ts";
+import type { Stream } from "../../shared/protocol/messages.ts";
 import type { RawRecord } from "../../shared/protocol/records.ts";
 import { PROBE_INTERVAL, SendWindow } from "../../shared/protocol/send-window.ts";
 import type { Peer } from "../server/peer.ts";
@@ -20,7 +21,7 @@ export class Follower {
   constructor(
     private readonly peer: Peer,
     private readonly catalog: Catalog,
-    private readonly session: string,
+    private readonly stream: Stream,
     after: number,
   ) {
     this.window = new SendWindow(after);
@@ -38,7 +39,8 @@ export class Follower {
     this.sendBatches().catch((error: Error) => {
       if (this.stopped) return;
       this.stop();
-      this.peer.complain("storage", `Session ${this.session} cannot be read. ${error.message}`);
+      const { session } = this.stream;
+      this.peer.complain("storage", `Session ${session} cannot be read. ${error.message}`);
     });
   }
 
@@ -52,7 +54,7 @@ export class Follower {
     const { window } = this;
     this.sending = true;
     while (!this.stopped && window.open) {
-      const entry = this.catalog.get(this.session);
+      const entry = this.catalog.get(this.stream.session);
       if (!entry || entry.info.lastSeq <= window.sent) break;
       this.reader ??= new SessionReader(entry.path, window.sent);
       if (this.unsent.length === 0) this.unsent = await this.reader.read();
@@ -61,19 +63,23 @@ export class Follower {
     }
     this.sending = false;
     if (this.stopped || window.acked === window.sent) return;
-    const probe = () => this.peer.sendFrame(new Batch(this.session, window.sent + 1).frame());
+    const probe = () => this.peer.sendFrame(this.batchFrom(window.sent + 1).frame());
     this.probe ??= setInterval(probe, PROBE_INTERVAL);
   }
 
   private sendBatch(): void {
     const { unsent } = this;
-    const batch = new Batch(this.session, unsent[0]!.seq);
+    const batch = this.batchFrom(unsent[0]!.seq);
     let count = 0;
     while (count < unsent.length && !batch.full) batch.add(unsent[count++]!);
     this.unsent = unsent.slice(count);
     const frame = batch.frame();
     this.window.didSend(batch.through, frame.length);
     this.peer.sendFrame(frame);
+  }
+
+  private batchFrom(seq: number): Batch {
+    return new Batch(this.stream.session, seq, this.stream.tail);
   }
 
   private stopProbing(): void {

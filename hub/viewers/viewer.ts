@@ -1,6 +1,6 @@
 import type { Json } from "../../shared/protocol/json.ts";
-import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
-import type { ReceiverMessage, SessionInfo } from "../../shared/protocol/messages.ts";
+import { streamKey, WIRE_VERSION } from "../../shared/protocol/messages.ts";
+import type { ReceiverMessage, SessionInfo, Stream } from "../../shared/protocol/messages.ts";
 import { readReceiverFrame } from "../../shared/protocol/read-frame.ts";
 import type { Apps } from "../apps/apps.ts";
 import { APP_IS_GONE } from "../apps/remote-control.ts";
@@ -18,6 +18,8 @@ export interface ViewerOptions extends Omit<PeerOptions, "name"> {
   /** What the viewer must present; null on a link that the hub opened itself. */
   token: string | null;
 }
+
+const streamsOf = (session: string): Stream[] => [{ session, tail: true }, { session }];
 
 /** Serves one viewer: the list of sessions, the records of those it follows, and its commands. */
 export class Viewer {
@@ -37,8 +39,9 @@ export class Viewer {
   }
 
   serve(): void {
-    const grew = ({ header }: SessionInfo) => this.followers.get(header.id)?.send();
-    const removed = (session: string) => this.unfollow(session);
+    const grew = ({ header }: SessionInfo) =>
+      streamsOf(header.id).forEach((stream) => this.followers.get(streamKey(stream))?.send());
+    const removed = (session: string) => streamsOf(session).forEach((each) => this.unfollow(each));
     this.catalog.on("grew", grew).on("removed", removed);
     this.peer.listen({
       frame: (text) => {
@@ -71,11 +74,11 @@ export class Viewer {
   private take(message: Exclude<ReceiverMessage, { type: "list" }>): void {
     switch (message.type) {
       case "follow":
-        return this.follow(message.session, message.after);
+        return this.follow(message, message.after);
       case "unfollow":
-        return this.unfollow(message.session);
+        return this.unfollow(message);
       case "ack":
-        return this.followers.get(message.session)?.ack(message.seq);
+        return this.followers.get(streamKey(message))?.ack(message.seq);
       case "command": {
         const { id, session, source, command } = message;
         const reply = (error?: string, result?: Json) =>
@@ -88,17 +91,18 @@ export class Viewer {
     }
   }
 
-  private follow(session: string, after: number): void {
+  private follow(stream: Stream, after: number): void {
+    const { session } = stream;
     if (!this.catalog.get(session)) return this.peer.send({ type: "removed", session });
-    this.followers.get(session)?.stop();
-    const follower = new Follower(this.peer, this.catalog, session, after);
-    this.followers.set(session, follower);
+    this.followers.get(streamKey(stream))?.stop();
+    const follower = new Follower(this.peer, this.catalog, stream, after);
+    this.followers.set(streamKey(stream), follower);
     follower.send();
   }
 
-  private unfollow(session: string): void {
-    this.followers.get(session)?.stop();
-    this.followers.delete(session);
-    this.apps.get(session)?.control.release(this);
+  private unfollow(stream: Stream): void {
+    this.followers.get(streamKey(stream))?.stop();
+    this.followers.delete(streamKey(stream));
+    if (!stream.tail) this.apps.get(stream.session)?.control.release(this);
   }
 }

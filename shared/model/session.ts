@@ -113,7 +113,7 @@ export class Session {
     return this.handlerCalls.get(seq);
   }
 
-  private report(problem: Problem): void {
+  protected report(problem: Problem): void {
     const { seq } = problem;
     this.problems.push(problem);
     this.problemsBySeq.set(seq, [...this.problemsAt(seq), problem]);

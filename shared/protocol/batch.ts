@@ -22,6 +22,7 @@ export class Batch {
   constructor(
     private readonly session: string,
     private readonly firstSeq: number,
+    private readonly tail?: true,
   ) {
     this.through = firstSeq - 1;
   }
@@ -45,7 +46,7 @@ export class Batch {
   }
 
   frame(): string {
-    const { session, firstSeq: seq, firstTime: time } = this;
-    return JSON.stringify({ type: "records", session, seq, time }) + this.lines;
+    const { session, firstSeq: seq, firstTime: time, tail } = this;
+    return JSON.stringify({ type: "records", session, seq, time, tail }) + this.lines;
   }
 }

@@ -10,10 +10,11 @@ export class Inbox {
   constructor(
     private readonly session: string,
     private have: number,
+    private readonly tail?: true,
   ) {}
 
   follow(): ReceiverMessage {
-    return { type: "follow", session: this.session, after: this.have };
+    return { type: "follow", session: this.session, after: this.have, tail: this.tail };
   }
 
   /** Returns the records that are new, and the answer to send once they are safely kept. */
@@ -35,6 +36,7 @@ export class Inbox {
       this.have = through;
       this.askedAgain = false;
     }
-    return { fresh, answer: { type: "ack", session: this.session, seq: this.have } };
+    const { session, have: seq, tail } = this;
+    return { fresh, answer: { type: "ack", session, seq, tail } };
   }
 }

@@ -95,6 +95,12 @@ const refused = z.object({
   message: z.string(),
 });
 
+/**
+ * Which records a message is about. A hub, and only a hub, sends a second stream of a session
+ * beside the first: its `tail`, for a viewer that shows the newest records while it loads the rest.
+ */
+const stream = { session: sessionId, tail: z.optional(z.literal(true)) };
+
 /** From whoever has records (a bridge, or the hub) to whoever wants them. */
 export const providerMessage = z.discriminatedUnion("type", [
   /** Sent when the link opens and in answer to each `list`. A bridge has one session. */
@@ -110,7 +116,7 @@ export const providerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("session"), session: sessionInfo }),
   z.object({ type: z.literal("removed"), session: sessionId }),
   /** The first line of a batch, which `batch.ts` describes. */
-  z.object({ type: z.literal("records"), session: sessionId, seq, time: z.number() }),
+  z.object({ type: z.literal("records"), ...stream, seq, time: z.number() }),
   z.object({
     type: z.literal("reply"),
     id: count,
@@ -124,9 +130,9 @@ export const providerMessage = z.discriminatedUnion("type", [
 export const receiverMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("list"), wire: z.number(), token: z.optional(z.string()) }),
   /** "I have everything through `after`; send the rest." It also starts over after a loss. */
-  z.object({ type: z.literal("follow"), session: sessionId, after: count }),
-  z.object({ type: z.literal("unfollow"), session: sessionId }),
-  z.object({ type: z.literal("ack"), session: sessionId, seq: count }),
+  z.object({ type: z.literal("follow"), ...stream, after: count }),
+  z.object({ type: z.literal("unfollow"), ...stream }),
+  z.object({ type: z.literal("ack"), ...stream, seq: count }),
   z.object({ type: z.literal("command"), id: count, session: sessionId, source, command }),
   refused,
 ]);

@@ -15,3 +15,8 @@ export type LiveSource = z.infer<typeof schemas.liveSource>;
 export type Command = z.infer<typeof schemas.command>;
 export type RunStart = z.infer<typeof schemas.runStart>;
 export type Refusal = Extract<ProviderMessage, { type: "refused" }>;
+
+/** A session's records, or with `tail` its newest ones, sent beside them. */
+export type Stream = Omit<Extract<ReceiverMessage, { type: "unfollow" }>, "type">;
+
+export const streamKey = ({ session, tail }: Stream) => (tail ? `${session} tail` : session);

@@ -1,15 +1,14 @@
 import * as z from "zod/mini";
 import { providerMessage, receiverMessage } from "./message-schemas.ts";
 import { WIRE_VERSION } from "./messages.ts";
-import type { ProviderMessage, ReceiverMessage } from "./messages.ts";
+import type { ProviderMessage, ReceiverMessage, Stream } from "./messages.ts";
 import { isRecordKind, parseRecord } from "./parse-record.ts";
 import { lastSeqOf } from "./records.ts";
 import type { RecordKind, SessionRecord } from "./records.ts";
 import { SOURCE_ID } from "./sources.ts";
 
-export interface RecordsFrame {
+export interface RecordsFrame extends Stream {
   type: "records";
-  session: string;
   seq: number;
   records: SessionRecord[];
 }
@@ -56,7 +55,13 @@ export function readProviderFrame(frame: string): ProviderFrame {
     records.push(record);
     seq = lastSeqOf(record) + 1;
   }
-  return { type: "records", session: message.session, seq: message.seq, records };
+  return {
+    type: "records",
+    session: message.session,
+    tail: message.tail,
+    seq: message.seq,
+    records,
+  };
 }
 
 function readMessage<Message>(text: string, schema: z.ZodMiniType<Message>): Message | BadFrame {

@@ -3,6 +3,7 @@ import { Group, Panel, Separator } from "react-resizable-panels";
 import { Pins } from "./blame/Pins.tsx";
 import { useActions, useHost, useInspector } from "./context.ts";
 import { Boundary } from "./controls/Boundary.tsx";
+import { NeedsHistory } from "./controls/NeedsHistory.tsx";
 import { useWidth } from "./controls/use-width.ts";
 import { Details } from "./details/Details.tsx";
 import { Dialogs } from "./dialogs/Dialogs.tsx";
@@ -19,7 +20,7 @@ import { WhatIfBanner } from "./what-if/WhatIfBanner.tsx";
 /** Below this width the details go under the view. */
 const NARROW_PX = 720;
 
-function SessionPanes({ view: { title, Bar, Content } }: { view: View }) {
+function SessionPanes({ view: { title, Bar, Content, showsTail } }: { view: View }) {
   const isNarrow = useWidth(useHost().root) < NARROW_PX;
   const detailsOpen = useInspector((state) => state.detailsOpen);
   const shownKey = useInspector((state) => state.shownKey);
@@ -41,7 +42,9 @@ function SessionPanes({ view: { title, Bar, Content } }: { view: View }) {
       <Group className="split" orientation={isNarrow ? "vertical" : "horizontal"}>
         <Panel id="view" className="pane" minSize={isNarrow ? 62 : 240}>
           <Boundary key={`${title} ${shownKey}`} name={`The ${title} view`}>
-            <Content />
+            <NeedsHistory unless={showsTail}>
+              <Content />
+            </NeedsHistory>
           </Boundary>
         </Panel>
         {detailsOpen && (

@@ -16,10 +16,12 @@ export interface View {
   /** A second toolbar, above the overview. */
   Bar?: ComponentType;
   Content: ComponentType;
+  /** It is right even while only the newest records have loaded. */
+  showsTail?: boolean;
 }
 
 export const VIEWS: View[] = [
-  { id: "timeline", title: "Timeline", Bar: FilterBar, Content: TimelineView },
+  { id: "timeline", title: "Timeline", Bar: FilterBar, Content: TimelineView, showsTail: true },
   { id: "conversation", title: "Conversation", Bar: FilterBar, Content: ConversationView },
   { id: "runs", title: "Runs", Content: RunsView },
   { id: "compare", title: "Compare", Bar: CompareBar, Content: CompareView },

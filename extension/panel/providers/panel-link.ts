@@ -65,6 +65,7 @@ export class PanelLink implements Link {
     if (message.type === "list") return this.list();
     if (message.type === "refused") return;
     const { provider } = this.routes.get(message.session) ?? {};
+    if ("tail" in message && provider !== this.hub) return;
     if (message.type === "command") {
       if (!provider || provider === this.tab) return this.fail(message.id);
       this.awaited.set(message.id, provider);
@@ -99,7 +100,10 @@ export class PanelLink implements Link {
     let moved = false;
     for (const [session, { provider, info, ofTab }] of before) {
       const now = routes.get(session);
-      if (now?.provider !== provider) provider?.send({ type: "unfollow", session });
+      if (now?.provider !== provider) {
+        provider?.send({ type: "unfollow", session });
+        if (provider === this.hub) provider?.send({ type: "unfollow", session, tail: true });
+      }
       const grewInStore = provider === this.tab && now?.info.lastSeq !== info.lastSeq;
       moved ||= now?.provider !== provider || now?.ofTab !== ofTab || grewInStore || !now;
     }

@@ -6,6 +6,7 @@ import { preview } from "../../model/timeline/preview.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { currentSeq } from "../store/selection.ts";
+import { showsTail } from "../store/tail.ts";
 
 function PinnedValue({ pin }: { pin: Target }) {
   const session = useSession();
@@ -39,7 +40,8 @@ function PinnedValue({ pin }: { pin: Target }) {
 /** The pinned values at the selected record, in every view. */
 export function Pins() {
   const pins = useInspector((state) => state.pins);
-  if (pins.length === 0) return null;
+  const hasStates = !useInspector(showsTail);
+  if (pins.length === 0 || !hasStates) return null;
   return (
     <div className="bar bottom pins">
       <Pin />

@@ -3,8 +3,14 @@ import { Slices } from "../../model/slices.ts";
 import { Inbox } from "../../protocol/inbox.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { Link } from "../../protocol/link.ts";
-import { WIRE_VERSION } from "../../protocol/messages.ts";
-import type { Command, ReceiverMessage, Refusal, SessionInfo } from "../../protocol/messages.ts";
+import { streamKey, WIRE_VERSION } from "../../protocol/messages.ts";
+import type {
+  Command,
+  ReceiverMessage,
+  Refusal,
+  SessionInfo,
+  Stream,
+} from "../../protocol/messages.ts";
 import { describeWireMismatch, readProviderFrame } from "../../protocol/read-frame.ts";
 import type { ProviderFrame, RecordsFrame } from "../../protocol/read-frame.ts";
 import { PROBE_INTERVAL } from "../../protocol/send-window.ts";
@@ -26,6 +32,7 @@ export interface ConnectionListener {
 }
 
 interface Followed {
+  stream: Stream;
   session: Session;
   inbox: Inbox;
   /** A link may lose our `follow`, but a session with nothing new does not answer it either. */
@@ -73,14 +80,14 @@ export class Connection {
   }
 
   /** Fills `session` from where it stands, and keeps it up to date. */
-  follow(id: string, session: Session): void {
-    const inbox = new Inbox(id, session.lastSeq);
-    this.followed.set(id, { session, inbox, retries: FOLLOW_RETRIES });
+  follow(stream: Stream, session: Session): void {
+    const inbox = new Inbox(stream.session, session.lastSeq, stream.tail);
+    this.followed.set(streamKey(stream), { stream, session, inbox, retries: FOLLOW_RETRIES });
     this.send(inbox.follow());
   }
 
-  unfollow(id: string): void {
-    if (this.followed.delete(id)) this.send({ type: "unfollow", session: id });
+  unfollow(stream: Stream): void {
+    if (this.followed.delete(streamKey(stream))) this.send({ type: "unfollow", ...stream });
   }
 
   /** Rejects with a message for the user. */
@@ -150,16 +157,16 @@ export class Connection {
   /** A list may come unasked, from a side that has restarted and forgotten what we follow. */
   private resume(sessions: SessionInfo[]): void {
     this.awaitsList = false;
-    for (const [id, { session }] of this.followed) {
-      if (sessions.some(({ header }) => header.id === id)) this.follow(id, session);
-      else this.followed.delete(id);
+    for (const [key, { stream, session }] of this.followed) {
+      if (sessions.some(({ header }) => header.id === stream.session)) this.follow(stream, session);
+      else this.followed.delete(key);
     }
     this.listener.status({ state: "connected" });
     this.listener.listed(sessions);
   }
 
   private fold(batch: RecordsFrame): void {
-    const followed = this.followed.get(batch.session);
+    const followed = this.followed.get(streamKey(batch));
     if (!followed) return;
     followed.retries = 0;
     const { fresh, answer } = followed.inbox.accept(batch);

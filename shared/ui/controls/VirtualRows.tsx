@@ -14,6 +14,8 @@ import { WINDOW_ROWS, windowStart } from "./row-window.ts";
 export interface RowsHandle {
   /** Scrolls no further than needed for a near row, and centres a far one. */
   show(index: number): void;
+  /** Keeps the same rows in view after this many were put before them. */
+  shift(rows: number): void;
   pageSize(): number;
 }
 
@@ -115,6 +117,10 @@ export function VirtualRows(props: VirtualRowsProps) {
 
   useImperativeHandle(ref, () => ({
     show: (index) => queueMicrotask(() => show(index)),
+    shift(rows) {
+      const wanted = top() + rows * rowHeight;
+      queueMicrotask(() => place(wanted));
+    },
     pageSize: () => Math.max(1, Math.floor(viewHeight() / rowHeight) - 1),
   }));
 

@@ -4,11 +4,13 @@ import { useActions, useHost, useInspector, useSession } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
 import { formatClock, formatDuration, plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
+import { NeedsHistory } from "../controls/NeedsHistory.tsx";
 import { focusList } from "../keyboard/keep-focus.ts";
 import { problemsOfTokens } from "../problems/problem-list.ts";
 import { ProblemCard } from "../problems/ProblemCard.tsx";
 import { SaveAsTest } from "../save-as-test/SaveAsTest.tsx";
 import { currentSeq } from "../store/selection.ts";
+import { showsTail } from "../store/tail.ts";
 import type { TabProps } from "./tab.ts";
 import { DETAILS_TABS } from "./tabs.ts";
 
@@ -66,6 +68,7 @@ export function Details() {
   const { root } = useHost();
   const seq = useInspector(currentSeq);
   const selection = useInspector((state) => state.selection) ?? { seq };
+  const hasHistory = !useInspector(showsTail);
   const tabId = useInspector((state) => state.detailsTab);
   const { setDetailsTab, setDetailsOpen } = useActions();
 
@@ -90,16 +93,18 @@ export function Details() {
           ))}
         </Tabs.List>
         <span className="spacer" />
-        {seq > 0 && <SaveAsTest />}
+        {seq > 0 && hasHistory && <SaveAsTest />}
         <IconButton icon={X} label="Close details" shortcut="Esc" onClick={close} />
       </div>
       {seq > 0 && <About selection={selection} />}
-      {DETAILS_TABS.map(({ id, title, Content }) => (
+      {DETAILS_TABS.map(({ id, title, Content, ...tab }) => (
         <Tabs.Panel key={id} value={id} className="pane tab-panel" tabIndex={-1}>
           {id === tabId && (
             <Boundary name={`The ${title} tab`} resetKey={seq}>
               {seq > 0 ? (
-                <Content selection={selection} />
+                <NeedsHistory unless={tab.showsTail}>
+                  <Content selection={selection} />
+                </NeedsHistory>
               ) : (
                 <p className="placeholder">There is no record to show.</p>
               )}

@@ -10,4 +10,6 @@ export interface DetailsTab {
   id: string;
   title: string;
   Content: ComponentType<TabProps>;
+  /** It is right even while only the newest records have loaded. */
+  showsTail?: boolean;
 }

@@ -6,8 +6,8 @@ import { StateTab } from "./StateTab.tsx";
 import type { DetailsTab } from "./tab.ts";
 
 export const DETAILS_TABS: DetailsTab[] = [
-  { id: "record", title: "Record", Content: RecordTab },
-  { id: "raw", title: "Raw", Content: RawTab },
+  { id: "record", title: "Record", Content: RecordTab, showsTail: true },
+  { id: "raw", title: "Raw", Content: RawTab, showsTail: true },
   { id: "state", title: "State", Content: StateTab },
   { id: "diff", title: "Diff", Content: DiffTab },
   { id: "blame", title: "Blame", Content: BlameTab },

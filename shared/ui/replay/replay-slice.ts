@@ -10,6 +10,7 @@ import { commandApp } from "../store/drive.ts";
 import { oncePerFrame } from "../store/once-per-frame.ts";
 import { currentSeq } from "../store/selection.ts";
 import type { InspectorState, SliceContext } from "../store/state.ts";
+import { lacksHistory } from "../store/tail.ts";
 
 export interface ReplaySettings {
   scope: "run" | "session";
@@ -159,7 +160,7 @@ export function replaySlice({ get, set, watch }: SliceContext): ReplaySlice {
 
     async startReplay({ paused = false, steps = 0 } = {}) {
       const { session, replaySettings, notify } = get();
-      if (!session) return;
+      if (!session || lacksHistory(get())) return;
       set({ replayBarOpen: true });
       const target = currentTarget(get());
       const obstacle = whyNotDrivable(target);

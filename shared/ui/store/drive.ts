@@ -7,6 +7,7 @@ import { currentSeq } from "./selection.ts";
 import { shownEntry } from "./sessions.ts";
 import type { SessionEntry } from "./sessions.ts";
 import type { InspectorState, SliceContext } from "./state.ts";
+import { lacksHistory } from "./tail.ts";
 
 export interface DriveSlice {
   /** The running app follows the selection. */
@@ -128,6 +129,7 @@ export function driveSlice({ get, set, watch }: SliceContext): DriveSlice {
 
     async setDriving(driving) {
       if (!driving) return stop();
+      if (lacksHistory(get())) return;
       target = currentTarget(get());
       const obstacle = whyNotDrivable(target);
       if (!target || obstacle) return get().notify("error", obstacle!);

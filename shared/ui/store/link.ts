@@ -1,4 +1,5 @@
 import { Session } from "../../model/session.ts";
+import { Tail } from "../../model/tail.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { Command, SessionInfo } from "../../protocol/messages.ts";
 import { Connection } from "../connection/connection.ts";
@@ -6,6 +7,7 @@ import type { ConnectionStatus } from "../connection/connection.ts";
 import { shownEntry } from "./sessions.ts";
 import type { SessionEntry } from "./sessions.ts";
 import type { SliceContext } from "./state.ts";
+import { LONG_RECORDS, showsTail, TAIL_RECORDS } from "./tail.ts";
 
 export interface LinkSlice {
   connection: ConnectionStatus;
@@ -15,6 +17,8 @@ export interface LinkSlice {
   connect(): void;
   /** Follows the sessions that have to be in memory, and lets go of the others. */
   holdSessions(): void;
+  /** Puts the whole session in the place of its tail. */
+  dropTail(): void;
   sendCommand(session: string, source: string, command: Command): Promise<Json | undefined>;
 }
 
@@ -25,7 +29,13 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
   const finishedAt = new WeakMap<Session, number>();
 
   function entryFor(info: SessionInfo, known: SessionEntry | undefined): SessionEntry {
-    return { ...info, key: info.header.id, origin: "link", session: known?.session };
+    return {
+      ...info,
+      key: info.header.id,
+      origin: "link",
+      session: known?.session,
+      tail: known?.tail,
+    };
   }
 
   function finishWhatHasArrived(): void {
@@ -69,18 +79,37 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
         setEntries([entryFor(info, known), ...entries.filter((entry) => entry !== known)]);
       },
       removed(id) {
-        connection?.unfollow(id);
+        unfollow(id);
         get().setEntries(get().entries.filter(({ key }) => key !== id));
       },
       grew(id) {
         get().checkBreakpoints();
         finishWhatHasArrived();
+        showTailOnceItHasRecords();
         if (id === get().shownKey) get().refresh();
         else get().updateComparison();
       },
       trouble: (message) => get().notify("error", message),
     });
   closed.addEventListener("abort", () => connection?.stop());
+
+  function unfollow(session: string): void {
+    connection?.unfollow({ session, tail: true });
+    connection?.unfollow({ session });
+  }
+
+  function followTail({ key, lastSeq }: SessionEntry, whole: Session): Tail | undefined {
+    if (!hub || key !== get().shownKey || lastSeq < LONG_RECORDS) return undefined;
+    const tail = new Tail(whole, lastSeq - TAIL_RECORDS);
+    connection?.follow({ session: key, tail: true }, tail);
+    return tail;
+  }
+
+  /** Until then the whole is shown, because a link may lead on to a bridge, which sends no tail. */
+  function showTailOnceItHasRecords(): void {
+    const entry = shownEntry(get());
+    if (entry?.tail) get().showVersion(get().sessionShownFor(entry)!);
+  }
 
   function hold(entry: SessionEntry): SessionEntry {
     if (entry.origin === "file") return entry;
@@ -89,9 +118,10 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       isCompared || entry.key === get().shownKey || (!hub && (entry.live || !!entry.session));
     if (needed === !!entry.session) return entry;
     const session = needed ? new Session(entry.header) : undefined;
-    if (session) connection?.follow(entry.key, session);
-    else connection?.unfollow(entry.key);
-    return { ...entry, session };
+    const tail = session && followTail(entry, session);
+    if (session) connection?.follow({ session: entry.key }, session);
+    else unfollow(entry.key);
+    return { ...entry, session, tail };
   }
 
   return {
@@ -102,6 +132,15 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       const entries = get().entries.map(hold);
       set({ entries, session: get().sessionShownFor(shownEntry({ ...get(), entries })) });
       finishWhatHasArrived();
+    },
+    dropTail() {
+      const shown = shownEntry(get())!;
+      connection?.unfollow({ session: shown.key, tail: true });
+      const entries = get().entries.map((each) =>
+        each === shown ? { ...each, tail: undefined } : each,
+      );
+      if (showsTail(get())) get().showVersion(shown.session!);
+      set({ entries });
     },
     async sendCommand(session, source, command) {
       if (get().connection.state !== "connected") throw new Error("The app is not connected.");

@@ -1,4 +1,5 @@
 import type { Session } from "../../model/session.ts";
+import type { Tail } from "../../model/tail.ts";
 import type { SessionInfo } from "../../protocol/messages.ts";
 import type { InspectorState, SliceContext } from "./state.ts";
 
@@ -9,6 +10,8 @@ export interface SessionEntry extends SessionInfo {
   origin: "link" | "file";
   /** Present while its records are in memory. */
   session?: Session;
+  /** Its newest records, while a long session is loading. */
+  tail?: Tail;
 }
 
 export interface SessionsSlice {

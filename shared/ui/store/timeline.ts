@@ -1,8 +1,11 @@
+import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
+import { Tail } from "../../model/tail.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { Timeline } from "../../model/timeline/timeline.ts";
 import { TimeScale } from "../overview/time-scale.ts";
 import { oncePerFrame } from "./once-per-frame.ts";
+import { shownEntry } from "./sessions.ts";
 import type { SliceContext } from "./state.ts";
 
 export interface TimelineSlice {
@@ -23,19 +26,32 @@ export interface TimelineSlice {
   setExpanded(span: Span, expanded: boolean): void;
 }
 
+interface Layout {
+  timeline: Timeline;
+  scale: TimeScale;
+}
+
+const catchUp = ({ timeline, scale }: Layout, slices: Slices) =>
+  timeline.scan(slices) && scale.scan(slices);
+
 export function timelineSlice({ get, set, watch, closed }: SliceContext): TimelineSlice {
   const clearedByKey = new Map<string | undefined, number>();
 
   let scanning = false;
+  /** While a tail is shown, the whole is laid out behind it, to take its place with no jump. */
+  let behindTail: Layout | undefined;
 
   const redraw = () => set({ revision: get().revision + 1 });
 
   const redrawSoon = oncePerFrame(redraw);
 
   function scan(slices: Slices): boolean {
-    const { timeline, scale } = get();
+    const { timeline, scale, dropTail } = get();
     redrawSoon();
-    return !timeline || !scale || (timeline.scan(slices) && scale.scan(slices));
+    if (timeline && scale && !catchUp({ timeline, scale }, slices)) return false;
+    if (behindTail && !catchUp(behindTail, slices)) return false;
+    if (shownEntry(get())?.tail?.isOvertaken) dropTail();
+    return true;
   }
 
   async function refresh(): Promise<void> {
@@ -49,24 +65,42 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
     }
   }
 
-  function rebuild(): void {
-    const { session, filter, cleared: after, listsAppStates: appStates, timeline: old } = get();
-    const expanded = old?.session === session ? old?.expanded : undefined;
-    const timeline = session && new Timeline(session, { filter, after, appStates }, expanded);
+  /** It keeps what still holds of an earlier layout. */
+  function layOut(session: Session, { timeline, scale }: Partial<Layout> = {}): Layout {
+    const { filter, cleared, listsAppStates: appStates } = get();
+    const after = Math.max(cleared, session instanceof Tail ? session.after : 0);
+    const expanded = timeline?.session === session ? timeline.expanded : undefined;
+    return {
+      timeline: new Timeline(session, { filter, after, appStates }, expanded),
+      scale:
+        scale?.session === session && scale.after === after ? scale : new TimeScale(session, after),
+    };
+  }
+
+  function show(layout: Layout | undefined): void {
+    const { session } = get();
+    behindTail = session instanceof Tail ? layOut(session.whole, behindTail) : undefined;
     // The first rows are there at once, so that the list never flashes empty.
-    timeline?.scan(new Slices());
-    set({ timeline });
+    layout?.timeline.scan(new Slices());
+    set({ timeline: layout?.timeline, scale: layout?.scale });
     void refresh();
   }
 
+  function rebuild(): void {
+    const { session } = get();
+    show(session && layOut(session, get()));
+  }
+
   function clearThrough(cleared: number): void {
-    const { session, shownKey } = get();
-    clearedByKey.set(shownKey, cleared);
-    set({ cleared, scale: session && new TimeScale(session, cleared) });
+    clearedByKey.set(get().shownKey, cleared);
+    set({ cleared });
     rebuild();
   }
 
-  watch("session", () => clearThrough(clearedByKey.get(get().shownKey) ?? 0));
+  watch("session", (session) => {
+    if (session && session === behindTail?.timeline.session) show(behindTail);
+    else clearThrough(clearedByKey.get(get().shownKey) ?? 0);
+  });
   watch("filter", rebuild);
   watch("listsAppStates", rebuild);
 

@@ -1,5 +1,6 @@
 import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
 import type { CSSProperties, KeyboardEvent } from "react";
+import { Tail } from "../../model/tail.ts";
 import type { Timeline } from "../../model/timeline/timeline.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
@@ -22,6 +23,13 @@ function locate(timeline: Timeline, selection: Selection | undefined) {
   // An expanded row shares its seq with its first token, which stands below it.
   const isHeading = exact && tokens && timeline.row(index).type === "record" && index > 0;
   return { index: isHeading && timeline.expanded.has(tokens.span) ? index - 1 : index, exact };
+}
+
+/** How many rows came before a tail's own, if the whole session has just taken its place. */
+function rowsPutBefore(before: Timeline, now: Timeline): number | undefined {
+  if (!(before.session instanceof Tail) || before.session.whole !== now.session) return undefined;
+  const last = before.rowCount - 1;
+  return last < 0 ? undefined : now.rowOf(before.row(last).seq) - last;
 }
 
 /** OS actions need no column to be told from the rest. */
@@ -78,9 +86,15 @@ export function RecordList() {
   const playheadRow = playhead ? timeline.rowOf(playhead) : -1;
   const columns = { times, sources: hasSeveralStreams(session.sources) };
 
+  const follows = live || session instanceof Tail;
+  const drawn = useRef(timeline);
+
   const showSelection = useEffectEvent(() => {
-    if (selection) rows.current?.show(Math.max(0, at));
-    else if (live) rows.current?.show(count);
+    const added = rowsPutBefore(drawn.current, timeline);
+    drawn.current = timeline;
+    if (added !== undefined) rows.current?.shift(added);
+    else if (selection) rows.current?.show(Math.max(0, at));
+    else if (follows) rows.current?.show(count);
   });
   // After a new filter, the selection's row exists only once the scan has passed it.
   const scanned = timeline.progress * session.lastSeq >= (selection?.seq ?? 0);
@@ -120,7 +134,7 @@ export function RecordList() {
         onKeyDown={onKeyDown}
         count={count}
         rowHeight={20}
-        follow={live}
+        follow={follows}
         header={{ height: 21, content: <Header columns={columns} /> }}
         row={(index) => {
           // The timeline changes in place, so it may be a frame ahead of `count`.

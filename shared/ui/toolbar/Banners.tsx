@@ -1,4 +1,5 @@
 import { X } from "lucide-react";
+import { Tail } from "../../model/tail.ts";
 import { useActions, useInspector } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
@@ -16,6 +17,21 @@ function ImportProgress() {
         <button className="tool" onClick={importing.cancel}>
           Cancel
         </button>
+      </div>
+    )
+  );
+}
+
+function HistoryProgress() {
+  useInspector((state) => state.revision);
+  const session = useInspector((state) => state.session);
+  return (
+    session instanceof Tail && (
+      <div className="banner import-progress" data-tone="info">
+        <span className="clipped">
+          Only the newest records so far. States and problems come with the history.
+        </span>
+        <progress aria-label="History" value={session.whole.lastSeq / session.lastSeq} />
       </div>
     )
   );
@@ -46,6 +62,7 @@ export function Banners() {
         </Banner>
       )}
       <ImportProgress />
+      <HistoryProgress />
     </>
   );
 }

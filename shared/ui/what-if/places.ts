@@ -1,11 +1,14 @@
 import type { Session } from "../../model/session.ts";
+import { Tail } from "../../model/tail.ts";
 import { Branch } from "../../model/what-if/branch.ts";
 import type { Selection } from "../store/selection.ts";
 
-export const recordingOf = (session: Session): Session =>
-  session instanceof Branch ? session.original : session;
+export function recordingOf(session: Session): Session {
+  if (session instanceof Tail) return session.whole;
+  return session instanceof Branch ? session.original : session;
+}
 
-/** Whether two sessions are one recording, with or without edits. */
+/** Whether two sessions are one recording, whole or its tail, with or without edits. */
 export const areVersions = (one: Session | undefined, other: Session | undefined): boolean =>
   one !== undefined && other !== undefined && recordingOf(one) === recordingOf(other);
 

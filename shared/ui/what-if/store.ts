@@ -5,6 +5,7 @@ import { Edits } from "../../model/what-if/edits.ts";
 import { shownEntry } from "../store/sessions.ts";
 import type { SessionEntry } from "../store/sessions.ts";
 import type { SliceContext } from "../store/state.ts";
+import { lacksHistory, showsTail } from "../store/tail.ts";
 import { counterpart, placeIn, recordingOf, sameSelection } from "./places.ts";
 
 /** A branch that takes longer than this is shown while it is still being worked out. */
@@ -17,8 +18,10 @@ export interface WhatIfSlice {
   canRedo: boolean;
   /** The branch that `edits` make, if it has been asked for. It may not be shown yet. */
   branch: Branch | undefined;
-  /** An entry's recording, or the branch that stands in its place. */
+  /** An entry's recording, or the tail or branch that stands in its place. */
   sessionShownFor(entry: SessionEntry | undefined): Session | undefined;
+  /** Puts another version of the recording on screen, with the user's place kept. */
+  showVersion(next: Session, focus?: number): void;
   /** Shows the branch that a change leads to, with the record `focus` selected if that is given. */
   changeEdits(edits: Edits, focus?: number): void;
   /** Undoes by -1, redoes by 1. Returns whether there was anything to. */
@@ -56,7 +59,6 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
     set({ edits, branch: undefined, canUndo: at > 0, canRedo: at < versions.length - 1 });
   }
 
-  /** Puts another version of the recording on screen, with the user's place kept. */
   function swapIn(next: Session, focus?: number): void {
     const { session: before, selection, timeline } = get();
     if (!before || before === next) return;
@@ -118,8 +120,9 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
   }
 
   watch("session", (session) => {
-    if ((session && recordingOf(session)) === recording) return;
-    recording = session;
+    const next = session && recordingOf(session);
+    if (next === recording) return;
+    recording = next;
     shown = undefined;
     publish();
   });
@@ -132,10 +135,15 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
     canRedo: false,
     branch: undefined,
 
-    sessionShownFor: (entry) =>
-      shown && shown.original === entry?.session ? shown : entry?.session,
+    showVersion: swapIn,
+
+    sessionShownFor(entry) {
+      if (entry?.tail && !entry.tail.isEmpty) return entry.tail;
+      return shown && shown.original === entry?.session ? shown : entry?.session;
+    },
 
     changeEdits({ places, newest }, focus) {
+      if (lacksHistory(get())) return;
       const now = history();
       now.versions.splice(++now.at, Infinity, { places, newest });
       publish();
@@ -144,7 +152,7 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
 
     stepEdits(by) {
       const now = history();
-      if (!now.versions[now.at + by]) return false;
+      if (!now.versions[now.at + by] || lacksHistory(get())) return false;
       now.at += by;
       publish();
       show();
@@ -152,6 +160,7 @@ export function whatIfSlice({ get, set, watch, closed }: SliceContext): WhatIfSl
     },
 
     showBranch(wantsBranch) {
+      if (wantsBranch ? lacksHistory(get()) : showsTail(get())) return;
       wanted = undefined;
       if (wantsBranch) show();
       else if (recording) swapIn(recording);
