@@ -112,6 +112,15 @@ describe("blame", () => {
     expect(parse.mock.calls).toEqual([[1], [504]]);
   });
 
+  it("does not read the messages again for an event that cannot change them", () => {
+    const [start, token] = e.text("m", "word ");
+    const turns = Array.from({ length: 50 }, (_, n) => [token, e.stateSnapshot({ n })]);
+    const session = sessionOf([e.runStarted(), start, ...turns.flat()]);
+    const seek = vi.spyOn(session, "stateAt");
+    expect([...blameOf(session, "/messages").scan()]).toHaveLength(51);
+    expect(seek.mock.calls.length).toBeLessThan(3);
+  });
+
   it("finds exactly the records at which the value differs, for any stream and path", () => {
     function* pointers(value, path = "") {
       if (path) yield path;

@@ -8,6 +8,8 @@ import type { Effect } from "./watch.ts";
 /** Every other event leaves each message at its index. */
 const REORDERING = new Set(["TOOL_CALL_RESULT", "MESSAGES_SNAPSHOT", "ACTIVITY_SNAPSHOT"]);
 
+const LEAVES_MESSAGES = /^(STATE_|STEP_|SUBAGENT_|CUSTOM$|RAW$)/;
+
 const CAUSES = new Map<string | undefined, Cause>([
   ["MESSAGES_SNAPSHOT", "snapshot"],
   ["ACTIVITY_SNAPSHOT", "snapshot"],
@@ -72,7 +74,9 @@ export class MessageListWatch extends FoldWatch {
     return true;
   }
 
-  protected afterEvents(events: readonly NormalEvent[]): Effect {
+  protected afterEvents(events: readonly NormalEvent[]): Effect | undefined {
+    // Comparing the lists around each of these would cost the whole text every time.
+    if (events.every(({ type }) => LEAVES_MESSAGES.test(type))) return undefined;
     const appended = tokenOf(events);
     const { transcript } = this.fold.held().messages;
     const target = appended && transcript.find(events[0]!.messageId as string);
