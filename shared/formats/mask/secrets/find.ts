@@ -7,6 +7,11 @@ export interface Find {
 
 export const NAMED_VALUE = "named value";
 
+/** JSON and JSON Pointers escape the others, so those stay and every length with them. */
+const HIDDEN = /[^\0-\x1f"\\/~]/g; // oxlint-disable-line no-control-regex
+
+export const blank = (text: string) => text.replace(HIDDEN, "*");
+
 /** Builds a text of the same length from replacements that come in order. The first one wins. */
 export class Overlay {
   private written = "";

@@ -3,11 +3,11 @@ import { beginsWith } from "../../../protocol/begins-with.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
 import type { Stream } from "../streams/stream.ts";
 import { spareCharacter, Substitutes } from "../substitutes.ts";
+import { blank } from "./find.ts";
 import { secrecyOf } from "./names.ts";
+import { Remnants } from "./remnants.ts";
 import { Heads, longestMatch } from "./sorted-texts.ts";
 
-/** JSON and JSON Pointers escape the others, so those stay and every length with them. */
-const HIDDEN = /[^\0-\x1f"\\/~]/g; // oxlint-disable-line no-control-regex
 const TAGS = "23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /** So much of a secret gives it away at the end of a text, and so much anywhere. */
@@ -16,7 +16,7 @@ const EXCERPT_CHARS = 16;
 const OPENING_CHARS = 4;
 
 function stars(text: string, from: number, attempt: number): string {
-  const hidden = text.slice(from).replace(HIDDEN, "*");
+  const hidden = blank(text.slice(from));
   const last = hidden.lastIndexOf("*");
   if (attempt === 0 || last < 0) return hidden;
   const tag = TAGS[attempt - 1] ?? spareCharacter(attempt);
@@ -39,6 +39,8 @@ const isPlainWords = (text: string) => /^[\p{L} ]+$/u.test(text.slice(0, 100));
 export class KnownSecrets {
   /** No more are added, and each has its mask. */
   settled = false;
+  /** Present where secrets may have been broken up. */
+  remnants: Remnants | undefined;
   private readonly rules = new Map<string, string>();
   private readonly distinctive = new Set<string>();
   private readonly openings = new Set<string>();
@@ -94,6 +96,10 @@ export class KnownSecrets {
     this.settled = true;
   }
 
+  lookForRemnants(): void {
+    this.remnants = new Remnants(this.distinctive);
+  }
+
   /** A secret that was also seen while it was still growing counts once. */
   counts(): Record<string, number> {
     const counts: Record<string, number> = {};
@@ -117,7 +123,7 @@ export class KnownSecrets {
   }
 
   mayOccurIn(text: string): boolean {
-    return this.sorted.length > 0 && this.heads.mayOccurIn(text);
+    return this.sorted.length > 0 && (!!this.remnants || this.heads.mayOccurIn(text));
   }
 
   /** Each place where a known secret, or a telling start of one, stands in a text. */

@@ -1,5 +1,5 @@
 import type { Stream } from "../streams/stream.ts";
-import { combine } from "./find.ts";
+import { blank, combine } from "./find.ts";
 
 /** A backend's copy of a delta stands at most this many records from the delta itself. */
 const COPY_DISTANCE = 8;
@@ -24,6 +24,7 @@ export class Pieces {
 /** The pieces of the strings that hold a secret, by record. */
 export class MaskedPieces {
   private readonly bySeq = new Map<number, Pieces>();
+  private readonly anywhere = new Map<string, string>();
 
   at(seq: number): Pieces | undefined {
     return this.bySeq.get(seq);
@@ -36,6 +37,7 @@ export class MaskedPieces {
       const piece = stream.piece(index);
       const maskedPiece = stream.piece(index, masked);
       if (maskedPiece === piece) return;
+      this.anywhere.set(piece, maskedPiece);
       if (isCopy) return void this.open(seq).copies.set(piece, maskedPiece);
       const { own } = this.open(seq);
       const key = `${appendedAt[index] ?? ""}\n${piece}`;
@@ -47,6 +49,14 @@ export class MaskedPieces {
         this.open(near).copies.set(piece, maskedPiece);
       }
     });
+  }
+
+  /** A mark's event may have been made from any other, and an edit's from that of record `at`. */
+  addMark(seq: number, delta: string, at = 0): void {
+    const edited = this.at(at);
+    const masked = edited?.own.size ? blank(delta) : this.anywhere.get(delta);
+    edited?.copies.forEach((mask, piece) => this.open(seq).copies.set(piece, mask));
+    if (masked !== undefined) this.open(seq).copies.set(delta, masked);
   }
 
   private open(seq: number): Pieces {

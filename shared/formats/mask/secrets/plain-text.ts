@@ -27,6 +27,11 @@ export class PlainText {
     return overlay.toString();
   }
 
+  /** Prose that is a value, and not a key. */
+  value(text: string): string {
+    return combine(text, this.prose(text), this.known.remnants?.mask(text));
+  }
+
   /** A value that is a secret because of where it stands. */
   named(text: string, { secrecy }: Place): string | undefined {
     const start = secretStart(text, secrecy);

@@ -178,12 +178,12 @@ export class Scanner {
 
   /** Text that is JSON, holds some, or holds none. */
   private mixed(text: string, { carried, quoting }: Place): string {
-    if (quoting >= MAX_QUOTING || this.known.has(text)) return this.plain.prose(text);
+    if (quoting >= MAX_QUOTING || this.known.has(text)) return this.plain.value(text);
     const overlay = new Overlay(text);
     let at = 0;
     const proseUpTo = (end: number) => {
       const prose = text.slice(at, end);
-      const masked = this.plain.prose(prose);
+      const masked = this.plain.value(prose);
       if (masked !== prose) overlay.put(at, masked);
     };
     for (const { root, start, end } of jsonIn(text)) {

@@ -33,10 +33,12 @@ export class SecretMasker implements Masker {
     const { scanner } = this;
     const streams = new SessionStreams();
     const carried = new CarriedStreams();
+    const tamperings: Tampering[] = [];
     let repeats = new Repeats<unknown>();
     for (const record of records()) {
       repeats.once(record, () => scanner.record(record));
-      collectPieces(record, streams, carried);
+      if (record.kind === "mark") collectTampering(record, tamperings, carried);
+      else collectPieces(record, streams, carried);
       if (endsStep(record)) yield (0.7 * record.seq) / lastSeq;
     }
     this.maskHeader(header);
@@ -46,6 +48,7 @@ export class SecretMasker implements Masker {
     if (!this.known.any) return;
 
     for (const _ of this.known.settle(streams.all.filter(hasPieces))) yield 0.7;
+    if (tamperings.length > 0) this.known.lookForRemnants();
 
     for (const stream of assembled) yield (this.scan(stream), 0.7);
     // Only now is it known which strings repeat a secret without its name.
@@ -58,6 +61,7 @@ export class SecretMasker implements Masker {
     this.beginnings.settle();
     scanner.startOver();
     yield* this.maskPieces(assembled, new Set(guesses));
+    for (const { seq, delta, at } of tamperings) this.pieces.addMark(seq, delta, at);
   }
 
   private *maskPieces(streams: Stream[], guesses: Set<Stream>): Generator<number> {
@@ -159,9 +163,27 @@ function withMaskedQuotation(json: string, maskedJson: string): string {
   return JSON.stringify({ ...masked, message: combine(message, quoted, masked.message) });
 }
 
+/** A mark that says that the app was given something other than what arrived. */
+interface Tampering {
+  seq: number;
+  delta: string;
+  at?: number;
+}
+
+function collectTampering(record: RawRecord, all: Tampering[], carried: CarriedStreams): void {
+  const { seq, source, json } = record;
+  const { type, at, event = null } = JSON.parse(json) as JsonObject;
+  if (type !== "edit" && type !== "drop" && type !== "inject") return;
+  const fields = isJsonObject(event) && isJsonObject(event.payload) ? event.payload : event;
+  const delta = isJsonObject(fields) && typeof fields.delta === "string" ? fields.delta : "";
+  all.push({ seq, delta, at: at as number | undefined });
+  // A secret can also be typed in, a piece at a time.
+  carried.event(seq, source, { type: "mark", event });
+}
+
 function collectPieces(record: RawRecord, streams: SessionStreams, carried: CarriedStreams): void {
   const { seq, source, kind, json } = record;
-  if (kind === "mark" || kind === "gap") return;
+  if (kind === "gap") return;
   // A snapshot is large and has no pieces, but it does end a stream of chunks.
   const data = parseJson(json.startsWith(STATE_SNAPSHOT) ? `${STATE_SNAPSHOT}}` : json);
   if (!isJsonObject(data) || kind === "unreadable" || kind === "end") {
