@@ -124,6 +124,7 @@ export class Session {
       // It will miss any `restate` from now on.
       displaced.state.startOver();
     }
+    this.commands.cover(source);
     this.sourcesChanged();
   }
 

@@ -1,6 +1,7 @@
 import { backgroundTimer } from "../../shared/protocol/background-timer.ts";
 import type { Json } from "../../shared/protocol/json.ts";
 import type { ReceiverMessage } from "../../shared/protocol/messages.ts";
+import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 import { attempt, messageOf } from "../attempt.ts";
 import type { Source } from "../recording/source.ts";
 import type { Session } from "../session.ts";
@@ -15,6 +16,8 @@ interface Sender {
 export class Commands {
   private queue: { message: CommandMessage; sender: Sender }[] = [];
   private readonly driven = new Map<Source, Sender>();
+  /** The viewer whose breakpoints also cover the sources that it has yet to hear of. */
+  private watcher: Sender | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -27,12 +30,20 @@ export class Commands {
   }
 
   isDriving(sender: Sender): boolean {
-    return Array.from(this.driven.values()).includes(sender);
+    return this.watcher === sender || Array.from(this.driven.values()).includes(sender);
+  }
+
+  /** Call before a source records its first event. */
+  cover(source: Source): void {
+    if (!this.watcher || !source.driver?.live) return;
+    this.driven.set(source, this.watcher);
+    source.driver.obey({ name: "arm", on: true });
   }
 
   /** An app is never left frozen by a viewer that has gone. */
   release(sender: Sender): void {
     this.queue = this.queue.filter((entry) => entry.sender !== sender);
+    if (this.watcher === sender) this.watcher = undefined;
     this.driven.forEach((driver, source) => {
       if (driver !== sender) return;
       this.driven.delete(source);
@@ -76,6 +87,7 @@ export class Commands {
     if (command.name === "wait") {
       return new Promise<void>((resolve) => backgroundTimer(resolve, command.ms));
     }
+    if (id === SESSION_SOURCE) return this.watch(sender, command.name === "arm" && command.on);
     const source = this.session.sources().find((candidate) => candidate.id === id);
     const driver = source?.driver;
     if (!driver) throw new Error(`The app no longer has ${id}.`);
@@ -84,5 +96,16 @@ export class Commands {
     const result = driver.obey(command);
     if (!driver.waiting && command.name !== "feed") this.driven.delete(source);
     return result;
+  }
+
+  private watch(sender: Sender, on: boolean): void {
+    if (on) this.watcher = sender;
+    if (on || this.watcher !== sender) return;
+    this.watcher = undefined;
+    this.driven.forEach((viewer, source) => {
+      if (viewer !== sender) return;
+      source.driver?.obey({ name: "arm", on: false });
+      if (!source.driver?.waiting) this.driven.delete(source);
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../../shared/protocol/json.ts";
 import type { Command, LiveSource, ReceiverMessage } from "../../shared/protocol/messages.ts";
+import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 import { MAX_PENDING_COMMANDS } from "../limits.ts";
 
 export const APP_IS_GONE = "The app is not connected. Open it again to drive it.";
@@ -57,10 +58,13 @@ export class RemoteControl {
   }
 
   private isBusy(source: string): boolean {
+    const waits = ({ id, rewoundTo, armedAfter }: LiveSource) =>
+      source === SESSION_SOURCE
+        ? armedAfter !== undefined
+        : id === source && (rewoundTo ?? armedAfter) !== undefined;
     return (
-      this.sources().some(
-        (one) => one.id === source && (one.rewoundTo ?? one.armedAfter) !== undefined,
-      ) || [...this.pending.values()].some((command) => command.source === source)
+      this.sources().some(waits) ||
+      [...this.pending.values()].some((command) => command.source === source)
     );
   }
 

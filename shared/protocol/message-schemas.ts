@@ -79,6 +79,7 @@ export const command = z.discriminatedUnion("name", [
   z.object({ name: z.literal("return") }),
   /** Restore the present, disarm, drain the gate and forget what was fed. */
   z.object({ name: z.literal("live") }),
+  /** Sent to the source `session`, it covers each engine and agent that appears from then on. */
   z.object({ name: z.literal("arm"), on: z.boolean() }),
   z.object({ name: z.literal("release"), through: count }),
   /** Gives the app `event` in place of held record `at`, or without `event` nothing at all. */

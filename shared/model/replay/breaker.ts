@@ -1,5 +1,5 @@
 import type { Command, LiveSource } from "../../protocol/messages.ts";
-import { sourceKind } from "../../protocol/sources.ts";
+import { SESSION_SOURCE, sourceKind } from "../../protocol/sources.ts";
 import { compileFilter } from "../filter/compile-filter.ts";
 import type { Session } from "../session.ts";
 
@@ -40,6 +40,8 @@ export class Breaker {
   /** The event that the user has let by, which must not stop the app again. */
   private allowed = 0;
   private counted = 0;
+  /** Whether the app has been asked to arm each new source by itself. */
+  private coversNew = false;
 
   constructor(
     readonly session: Session,
@@ -53,6 +55,10 @@ export class Breaker {
 
   /** Arms the app's sources. Returns false if one has been disarmed by someone else. */
   arm(sources: LiveSource[]): boolean {
+    if (!this.coversNew) {
+      this.coversNew = true;
+      this.send(SESSION_SOURCE, { name: "arm", on: true });
+    }
     for (const { id, armedAfter } of sources.filter(takesEvents)) {
       const known = this.armed.get(id);
       if (!known) {
@@ -70,6 +76,8 @@ export class Breaker {
   }
 
   disarm(): void {
+    if (this.coversNew) this.send(SESSION_SOURCE, { name: "arm", on: false });
+    this.coversNew = false;
     for (const source of this.armed.keys()) this.send(source, { name: "arm", on: false });
     this.armed.clear();
     this.passed.clear();
