@@ -1,5 +1,5 @@
 // Builds every part into dist/, or only the folders named on the command line.
-import { existsSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { createBuilder } from "vite";
 
 // In order: later parts embed earlier ones.
@@ -14,12 +14,27 @@ const PARTS = [
   "examples",
 ];
 
+// Whatever the log level, CRXJS reports its progress and warns of an option that it sets itself.
+const CRXJS_CHATTER = /\[crx:content-scripts-iife\]|\.iife\.ts →|`inlineDynamicImports` option/;
+for (const level of /** @type {const} */ (["log", "warn"])) {
+  const write = console[level];
+  console[level] = (...parts) => CRXJS_CHATTER.test(String(parts[0])) || write(...parts);
+}
+
+// An install from git builds in the user's environment, which must not give a development build.
+process.env.NODE_ENV = "production";
+
 const asked = process.argv.slice(2);
+if (asked.length === 0) rmSync("dist", { recursive: true, force: true });
 for (const part of asked.length > 0 ? asked : PARTS) {
-  const configFile = `${part}/vite.config.ts`;
-  if (!existsSync(configFile)) continue;
+  const config = {
+    configFile: `${part}/vite.config.ts`,
+    logLevel: /** @type {const} */ ("warn"),
+    // Beside each bundle, because the extension and the Flipper plugin are passed on by themselves.
+    build: { license: { fileName: "THIRD-PARTY-LICENSES.md" } },
+  };
   // As `vite build` does: every environment if the config has a `builder`, or else just one.
-  const builder = await createBuilder({ configFile, logLevel: "warn" }, null);
+  const builder = await createBuilder(config, null);
   await builder.buildApp();
   console.log(`Built ${part}`);
 }

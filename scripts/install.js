@@ -2,20 +2,24 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { findChromium } from "./find-chromium.js";
 
 /** Folders with a package.json of their own: heavy hosts that only the tests need. */
 const TEST_HOSTS = ["e2e/copilotkit", "e2e/flipper", "e2e/react-native"];
 
+// npm would warn that secretlint declares Node 22. Only its rules are used, and they run on 20.
+const INSTALL = "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error";
+
 /** @param {string} folder */
 function installPackages(folder) {
-  if (!existsSync(`${folder}/package-lock.json`)) return;
   const stamp = `${folder}/node_modules/.installed-lock`;
   const lock = createHash("sha256")
     .update(readFileSync(`${folder}/package-lock.json`))
     .digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  execSync("npm ci --ignore-scripts", { cwd: folder, stdio: "inherit" });
+  console.log(`Installing the packages of ${join(folder, "package.json")}`);
+  execSync(INSTALL, { cwd: folder, stdio: "inherit" });
   writeFileSync(stamp, lock);
 }
 
