@@ -12,7 +12,6 @@ import { launchChromium } from "./support/chromium.ts";
 import { ExampleApp } from "./support/example-app.ts";
 import { Viewer } from "./support/viewer.ts";
 
-const FROM_GIT = process.env.INSTALL_FROM === "git";
 const LICENCES = "THIRD-PARTY-LICENSES.md";
 const NOT_COPIED = ["node_modules", ".git", "test-results"];
 
@@ -23,22 +22,21 @@ const installed = join(project, "node_modules/agui-inspector");
 const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);
 const sh = (command: string, cwd: string) => execSync(command, { cwd, stdio: "pipe" }).toString();
 
+function newProject(path: string, ...install: string[]) {
+  cpSync("shared/formats/fixtures/shop.v1.session.jsonl", join(path, "shop.session.jsonl"));
+  writeFileSync(join(path, "package.json"), "{}");
+  sh(`npm install --save-dev --prefer-offline --no-audit ${install.join(" ")}`, path);
+}
+
 beforeAll(() => {
   cpSync(".", source, { recursive: true, filter: (path) => !NOT_COPIED.includes(basename(path)) });
-  if (FROM_GIT) {
-    sh("git init -q && git add -A", source);
-    sh("git -c user.name=test -c user.email=test@localhost commit -qm test", source);
-  }
+  sh("git init -q && git add -A", source);
+  sh("git -c user.name=test -c user.email=test@localhost commit --no-gpg-sign -qm test", source);
   // npm 10 runs `prepare` even with --ignore-scripts, and the build is already there.
   sh("npm pkg delete scripts.prepare", source);
   sh("npm pack --pack-destination=..", source);
-
-  cpSync("shared/formats/fixtures/shop.v1.session.jsonl", join(project, "shop.session.jsonl"));
-  writeFileSync(join(project, "package.json"), "{}");
-  const from = FROM_GIT ? `git+${pathToFileURL(source)}` : tarball;
-  const flags = `--save-dev --prefer-offline --no-audit ${FROM_GIT ? "--allow-git=root" : ""}`;
-  sh(`npm install ${flags} "${from}"`, project);
-}, 600_000);
+  newProject(project, `"${tarball}"`);
+});
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 /** The installed command, run in the project by a user with a home folder of their own. */
@@ -56,9 +54,11 @@ function node(...args: string[]) {
 
 const tool = (name: string) => resolve("node_modules/.bin", name);
 
+const packagesOf = (path: string) =>
+  readdirSync(join(path, "node_modules")).filter((name) => !name.startsWith("."));
+
 test("nothing but ws comes with it", () => {
-  const names = readdirSync(join(project, "node_modules")).filter((name) => name[0] !== ".");
-  expect(names).toEqual(["agui-inspector", "ws"]);
+  expect(packagesOf(project)).toEqual(["agui-inspector", "ws"]);
 });
 
 test("it holds the build and the manual, is small, and names no folder of this machine", () => {
@@ -172,7 +172,7 @@ test("every other command runs", async () => {
     runs: [`${file} --json`, /"outcome"/],
     diff: [`${file} ${file} --json`, /"alike":true/],
     check: [`${file} --json`, /"problems"/],
-    export: [`${file} --format html -o -`, /<script/],
+    export: [`${file} --format html -o -`, /^\/\/ ## react - /m],
     mock: [`${file} --port 0`, /http:\/\/localhost:\d+/],
     mcp: [`<<'END'\n{"jsonrpc":"2.0","id":1,"method":"ping"}\nEND`, /"result"/],
   };
@@ -186,4 +186,18 @@ test("every other command runs", async () => {
     await expect.poll(() => output.stdout, { message: name }).toMatch(answer);
     await stop();
   }
+});
+
+test("an install from a git URL builds the same package", { timeout: 600_000 }, () => {
+  const other = join(folder, "from-git");
+  newProject(other, "--allow-git=root", `"git+${pathToFileURL(source)}"`);
+  expect(packagesOf(other)).toEqual(packagesOf(project));
+
+  const filesOf = (path: string) =>
+    readdirSync(join(path, "node_modules/agui-inspector"), { recursive: true, encoding: "utf8" })
+      .map((name) => name.replace(/-[\w-]{8}(?=\.\w+$)/, "-HASH"))
+      .toSorted();
+  expect(filesOf(other)).toEqual(filesOf(project));
+  const state = "node_modules/.bin/agui-inspector state shop.session.jsonl";
+  expect(sh(state, other)).toBe(sh(state, project));
 });
