@@ -13,6 +13,8 @@ export class SourceRouter<Each extends Follower> {
   private readonly followers = new Map<string, Each>();
   /** The latest gap of each source, and of the whole session. */
   private readonly lastGaps = new Map<string, RecordOf<"gap">>();
+  /** A gap tells nothing new to a source that has been silent since the last one. */
+  private readonly activeSinceGap = new Set<Each>();
 
   constructor(private readonly create: (source: string) => Each) {}
 
@@ -23,10 +25,17 @@ export class SourceRouter<Each extends Follower> {
 
   /** Returns the events that the record amounts to. */
   apply(record: SessionRecord): readonly NormalEvent[] {
-    if (record.kind !== "gap") return this.of(record.source).apply(record);
+    if (record.kind !== "gap") {
+      const follower = this.of(record.source);
+      this.activeSinceGap.add(follower);
+      return follower.apply(record);
+    }
     this.lastGaps.set(record.source, record);
     if (record.source !== SESSION_SOURCE) this.get(record.source)?.apply(record);
-    else for (const follower of this.followers.values()) follower.apply(record);
+    else {
+      for (const follower of this.activeSinceGap) follower.apply(record);
+      this.activeSinceGap.clear();
+    }
     return [];
   }
 
@@ -46,6 +55,7 @@ export class SourceRouter<Each extends Follower> {
     // The source's first records may be among those that were lost.
     const gap = this.lastGaps.get(source) ?? this.lastGaps.get(SESSION_SOURCE);
     if (gap) follower.apply(gap);
+    this.activeSinceGap.add(follower);
     return follower;
   }
 }

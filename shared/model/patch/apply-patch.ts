@@ -1,4 +1,6 @@
 import type { Json } from "../../protocol/json.ts";
+import { MAX_DEPTH, MAX_RECORD_CHARS } from "../../protocol/limits.ts";
+import { extentOf } from "./extent.ts";
 import { firstDifference } from "./first-difference.ts";
 import { appendText } from "./flatten-text.ts";
 import { keysOf } from "./keys-of.ts";
@@ -15,7 +17,8 @@ export type PatchOp =
 export interface PatchFailure {
   /** Which operation failed, from 0. */
   index: number;
-  reason: "missing" | "unequal" | "forbidden";
+  /** `limit`: a few small operations can make a value too large or too deep for anything to walk. */
+  reason: "missing" | "unequal" | "forbidden" | "limit";
   /** The keys of the pointer at fault, and how many of them lead somewhere. */
   keys: readonly string[];
   depth: number;
@@ -36,7 +39,7 @@ export function applyPatch(
 ): PatchResult {
   const edit = new Edit(value, ownership);
   for (let index = 0; index < patch.length; index++) {
-    if (edit.apply(patch[index]!)) continue;
+    if (edit.apply(patch[index]!) && (index < patch.length - 1 || edit.fits())) continue;
     edit.rollBack();
     return { value: edit.root, failure: { index, ...edit.fault! } };
   }
@@ -58,6 +61,7 @@ const PROTOTYPE = /\/(__proto__|constructor\/prototype)(\/|$)/;
 class Edit {
   fault: Omit<PatchFailure, "index"> | undefined;
   private readonly undo: (() => void)[] = [];
+  private hasCopied = false;
 
   constructor(
     public root: Json,
@@ -66,6 +70,7 @@ class Edit {
 
   apply(op: PatchOp): boolean {
     const keys = keysOf(op.path);
+    if (keys.length > MAX_DEPTH) return this.fail("limit", keys, 0, null);
     if (op.op === "add") return this.add(keys, op.value, false);
     if (op.op === "move" || op.op === "copy") return this.transfer(op.op, op.from, keys);
     const found = this.read(keys);
@@ -80,6 +85,12 @@ class Edit {
     return true;
   }
 
+  fits(): boolean {
+    if (!this.hasCopied || extentOf(this.root, this.ownership).chars <= MAX_RECORD_CHARS)
+      return true;
+    return this.fail("limit", [], 0, null);
+  }
+
   rollBack(): void {
     for (const step of this.undo.reverse()) step();
   }
@@ -89,6 +100,11 @@ class Edit {
     const value = this.read(from);
     if (value === undefined) return false;
     if (keys.length > 0 && this.parentOf(keys) === undefined) return false;
+    const sinks = keys.length > from.length;
+    if (sinks && keys.length + extentOf(value, this.ownership).depth > MAX_DEPTH) {
+      return this.fail("limit", keys, 0, null);
+    }
+    this.hasCopied ||= op === "copy";
     if (op === "copy") this.ownership.disown(value);
     else this.remove(from, value);
     return this.add(keys, value, true);

@@ -22,6 +22,10 @@ export class Ownership {
     return this.claim(copy as T);
   }
 
+  owns(container: Container): boolean {
+    return !!this.owned?.has(container);
+  }
+
   claim<T extends Container>(fresh: T): T {
     (this.owned ??= new WeakSet()).add(fresh);
     return fresh;

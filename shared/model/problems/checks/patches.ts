@@ -1,7 +1,7 @@
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { PatchFailure, PatchOp } from "../../patch/apply-patch.ts";
 import type { Judge } from "../judge.ts";
-import { patchFailed, pointerOf, stateUnknown } from "../rules/state.ts";
+import { patchFailed, pointerOf, stateTooLarge, stateUnknown } from "../rules/state.ts";
 
 /** What is known about one patched value: the state, or an activity's content. */
 interface Target {
@@ -34,11 +34,14 @@ export class PatchChecks {
     const name = targetOf(event);
     const patch = (name === STATE ? event.delta : event.patch) as PatchOp[];
     const details = { type: event.type, patch, failure };
+    const isPastLimit = failure.reason === "limit";
+    if (isPastLimit) judge.raise(stateTooLarge, details, { once: name });
     // An activity that can be patched at all came whole, if only in a MESSAGES_SNAPSHOT.
     if (name !== STATE && !this.targets.has(name)) this.targets.set(name, { setAt: 0, losses: 0 });
     const target = this.targets.get(name);
     if (!target || judge.lostSince(target.losses, event.type)) {
-      if (!target && judge.losses === 0) judge.raise(stateUnknown, details, { once: "" });
+      if (!target && judge.losses === 0 && !isPastLimit)
+        judge.raise(stateUnknown, details, { once: "" });
       return;
     }
     const unwritten = (target.unwritten ??= new Set());
@@ -47,7 +50,7 @@ export class PatchChecks {
       const path = pointerOf(reached.slice(0, depth + 1));
       return unwritten.has(path) || unwritten.has(anyIndex(path));
     });
-    if (!follows) judge.raise(patchFailed, details, { related: target.setAt });
+    if (!follows && !isPastLimit) judge.raise(patchFailed, details, { related: target.setAt });
     for (const { op, path } of patch) {
       if (op !== "test") unwritten.add(op === "replace" ? path : anyIndex(path));
     }

@@ -63,6 +63,16 @@ export const patchFailed = rule<FailedPatch>({
   },
 });
 
+export const stateTooLarge = rule<FailedPatch>({
+  id: "state-too-large",
+  severity: "warning",
+  when: "A patch would nest a value more than 256 levels deep, or copy its way past 20 MB.",
+  message: (details) =>
+    `${operation(details)} takes the value past the inspector's limits, so the patch is left out of what is shown.`,
+  effect: "The client applies it, and copies all of that value at each later patch.",
+  fix: "Look for a copy or a move of a value into itself.",
+});
+
 export const stateUnknown = rule<FailedPatch>({
   id: "state-unknown",
   severity: "info",
