@@ -65,6 +65,17 @@ it("finishes an expression that would backtrack for ever", () => {
   expect(matching("/(a+)+b/", session)).toEqual([]);
 });
 
+it("explains a term that is too large to be quick, and takes one just below", () => {
+  const session = sessionOf([{ type: "CUSTOM", name: "n", value: "é".repeat(5000) }]);
+  for (const filter of ["/a[ab]{999}c/", "é".repeat(100_000)]) {
+    expect(compileFilter(filter, session).errors).toHaveLength(1);
+  }
+  for (const filter of ["/é.{0,100}é/", "é".repeat(2000)]) {
+    expect(compileFilter(filter, session).errors).toEqual([]);
+    expect(matching(filter, session)).toEqual([1]);
+  }
+});
+
 it("has an example that works for every key", () => {
   for (const { example } of Object.values(FILTER_FIELDS)) {
     expect(compileFilter(example, shop())).toMatchObject({ errors: [], patterns: [] });

@@ -9,6 +9,12 @@ export interface Pattern {
   findInJson(lines: string, from: number): number;
 }
 
+/** An engine refuses the expression for a much longer text, and only when it first runs it. */
+const MAX_TEXT_CHARS = 2000;
+
+/** Each character searched may cost this many steps. `a{100}` has a hundred. */
+const MAX_REGEX_STEPS = 300;
+
 const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** A character as JSON may spell it; Python, .NET and Go escape more than JavaScript does. */
@@ -28,6 +34,11 @@ function spellingsInJson(character: string): string {
 }
 
 export function textPattern(text: string): Pattern {
+  if (text.length > MAX_TEXT_CHARS) {
+    throw new FilterError(
+      `A text to look for may have ${MAX_TEXT_CHARS} characters. Use a part of it.`,
+    );
+  }
   const plain = new RegExp(escapeRegex(text), "gi");
   const inJson = new RegExp(Array.from(text, spellingsInJson).join(""), "gi");
   return {
@@ -49,6 +60,9 @@ export function regexPattern(source: string): Pattern {
   } catch (error) {
     const hint = "Lookaround and back-references are not supported.";
     throw new FilterError(`/${source}/: ${(error as Error).message}. ${hint}`);
+  }
+  if (regex.programSize() > MAX_REGEX_STEPS) {
+    throw new FilterError(`/${source}/ is too large to be quick. Use * or + for a long repeat.`);
   }
   return {
     *rangesIn(text) {
