@@ -62,7 +62,9 @@ export function serveApp(apps: Apps, { key, ...options }: AppOptions): void {
     frame(text) {
       const lastLine = text.lastIndexOf("\n");
       const isMessageOnly = lastLine === -1;
-      if ((isMessageOnly ? text.length : lastLine) <= MAX_LEADING_CHARS) {
+      // The reply that ends a replay holds the app's whole state.
+      const isReply = isMessageOnly && app && text.startsWith('{"type":"reply",');
+      if (isReply || (isMessageOnly ? text.length : lastLine) <= MAX_LEADING_CHARS) {
         take(readProviderFrame(text));
       } else {
         const most = `${MAX_LEADING_CHARS} characters before its last record`;
