@@ -10,6 +10,7 @@ import { Connection } from "./links/connection.ts";
 import { hubLink } from "./links/hub-link.ts";
 import { Log } from "./recording/log.ts";
 import { Recent } from "./recording/recent.ts";
+import { excess } from "./recording/size.ts";
 import type { Source } from "./recording/source.ts";
 import { Commands } from "./replay/commands.ts";
 
@@ -91,6 +92,10 @@ export class Session {
     if (!this.sendPlanned) this.sendSoon();
     else if (now >= this.sendDue) this.send();
     return seq;
+  }
+
+  excess(json: string): string | undefined {
+    return excess(json, this.host.maxRecordBytes);
   }
 
   /** Sends once the app's own code has returned. */

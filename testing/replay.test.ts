@@ -92,18 +92,24 @@ test("a file is opened by its URL, and a missing one says so", async () => {
   await expect(loadSession("no-such.session.jsonl")).rejects.toThrow("ENOENT");
 });
 
-test("any valid stream leaves an agent with the session's own state, at any record", async () => {
-  await fc.assert(
-    fc.asyncProperty(is.validStream, fc.nat(), async (events, pick) => {
-      const session = await sessionOf(events, "stream-1");
-      const until = pick % (session.lastSeq + 1);
-      const { messages, state } = session.stateAt(until);
-      expect(await replay(session, newAgent().agent, { until })).toEqual({
-        messages,
-        state,
-        errors: [],
-      });
-    }),
-    { numRuns: 40 },
-  );
-});
+// The streams have subagents, which a 0.0.x client does not know.
+const isOldClient = !("maxProtocolVersion" in HttpAgent.prototype);
+
+test.skipIf(isOldClient)(
+  "any valid stream leaves an agent with the session's own state, at any record",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(is.validStream, fc.nat(), async (events, pick) => {
+        const session = await sessionOf(events, "stream-1");
+        const until = pick % (session.lastSeq + 1);
+        const { messages, state } = session.stateAt(until);
+        expect(await replay(session, newAgent().agent, { until })).toEqual({
+          messages,
+          state,
+          errors: [],
+        });
+      }),
+      { numRuns: 40 },
+    );
+  },
+);

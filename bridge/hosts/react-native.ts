@@ -3,6 +3,12 @@ import { rozeniteLink } from "../links/rozenite-link.ts";
 import { addressIn } from "./host.ts";
 import type { Host } from "./host.ts";
 
+/**
+ * OkHttp closes a socket that has more than 16 MB to send, and the record would be sent again at
+ * each reconnect. This leaves room for a full window before it.
+ */
+const ANDROID_RECORD_BYTES = 12 * 1024 * 1024;
+
 interface SourceCode {
   getConstants(): { scriptURL?: string };
 }
@@ -25,6 +31,8 @@ export function reactNativeHost(native: ReactNative): Host {
       return Array.from(new Set(["localhost", ...emulator, ...addressIn(script)]));
     },
     connect: (url) => new WebSocket(url),
+    maxRecordBytes:
+      attempt(() => native.Platform.OS) === "android" ? ANDROID_RECORD_BYTES : undefined,
     devTools: rozeniteLink(),
   };
 }

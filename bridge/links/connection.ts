@@ -85,7 +85,10 @@ export class Connection {
 
   reply(id: number, error?: string, result?: Json): void {
     this.sendRecords();
-    this.send({ type: "reply", id, error, result });
+    const frame = JSON.stringify({ type: "reply", id, error, result } satisfies ProviderMessage);
+    const excess = this.session.excess(frame);
+    if (excess) this.send({ type: "reply", id, error: `The app's answer ${excess}.` });
+    else this.sendFrame(frame);
     this.keepProbing();
   }
 

@@ -1,4 +1,3 @@
-import { MAX_RECORD_CHARS } from "../../shared/protocol/limits.ts";
 import type { DataOf, RecordKind } from "../../shared/protocol/records.ts";
 import type { Driver } from "../replay/driver.ts";
 import type { Session } from "../session.ts";
@@ -35,10 +34,11 @@ export class Source {
 
   recordJson(kind: RecordKind, json: string): number {
     this.begin();
-    if (json.length > MAX_RECORD_CHARS) {
+    const excess = this.session.excess(json);
+    if (excess) {
       return this.record("unreadable", {
         reason: "too-large",
-        message: `This ${kind} has ${json.length} characters; the limit is ${MAX_RECORD_CHARS}.`,
+        message: `This ${kind} ${excess}.`,
         text: json.slice(0, EXCERPT_CHARS),
       });
     }

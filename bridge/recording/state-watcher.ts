@@ -1,5 +1,4 @@
 import { backgroundTimer } from "../../shared/protocol/background-timer.ts";
-import { MAX_RECORD_CHARS } from "../../shared/protocol/limits.ts";
 import { attempt } from "../attempt.ts";
 import { Shadow } from "./shadow.ts";
 import type { Source } from "./source.ts";
@@ -56,7 +55,7 @@ export class StateWatcher {
       const patch = this.shadow.update(state);
       return patch.length > 0 || (evenIfSame && events) ? JSON.stringify({ patch, events }) : "";
     });
-    if (json === undefined || json.length > MAX_RECORD_CHARS) this.shadow.forget();
+    if (json === undefined || session.excess(json)) this.shadow.forget();
     if (json) source.recordJson("app-state", json);
     const now = Date.now();
     const paidUntil = Math.min(Math.max(session.nextComparison, now - SAVINGS), now);

@@ -93,7 +93,9 @@ export class AgentTravel extends TimeTravel {
 
   protected prepare(past: Past, toPlay: boolean): () => void {
     if (!("messages" in past)) throw new Error("An agent is rewound with messages and state.");
-    if (toPlay && this.agent.isRunning && !this.played) throw new Error(LIVE_RUN);
+    // Early clients have no `isRunning`.
+    const isRunning = this.agent.isRunning ?? this.intoStream;
+    if (toPlay && isRunning && !this.played) throw new Error(LIVE_RUN);
     return () => {
       const { agent } = this;
       const { messages, state, pendingInterrupts: interrupts } = agent;

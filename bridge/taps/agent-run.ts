@@ -179,7 +179,9 @@ export function endOf(error: unknown, tail?: ResponseTail): EndData {
   const field = (name: string) => (error ? read(error, name) : undefined);
   if (field("name") === "AbortError") return { reason: "aborted", message };
   const status = field("status");
-  if (typeof status !== "number") return { reason: "error", message, unread: tail?.unread() };
+  if (typeof status !== "number") {
+    return { reason: "error", message, unread: tail?.unread(field("name") === "ZodError") };
+  }
   const payload = field("payload") ?? "";
   const body = typeof payload === "string" ? payload : serialise(payload);
   const unread = body.slice(0, UNREAD_CHARS) || undefined;

@@ -175,6 +175,7 @@ class AgentTap {
     wrapMethod(agent, "clone", (clone, args) => {
       const copy = clone(...args) as Agent;
       attempt(() => {
+        if (copy === agent) return;
         copy.subscribers = copy.subscribers.filter((other) => !this.isOwn(other));
         // `restore` belongs to the UI of the original, which a clone may not be behind.
         tapAgent(source.session, copy);

@@ -11,7 +11,8 @@ export class ResponseTail {
   private chunks: Uint8Array[] = [];
   private latest: Uint8Array | undefined;
   private bytes = 0;
-  private startsMidFrame = false;
+  /** How many events the first of the chunks gave. */
+  private events = 0;
 
   /** Watches the responses that `work` asks for. The agent's `fetch` is its own again afterwards. */
   watching<Result>(agent: Agent, work: () => Result): Result {
@@ -30,20 +31,31 @@ export class ResponseTail {
   }
 
   sawEvent(): void {
-    if (!this.latest) return;
-    this.chunks = [this.latest];
-    this.latest = undefined;
-    this.bytes = 0;
-    this.startsMidFrame = true;
+    if (this.latest) {
+      this.chunks = [this.latest];
+      this.latest = undefined;
+      this.bytes = this.events = 0;
+    }
+    this.events++;
   }
 
-  /** The start of the first frame that is not an event. */
-  unread(): string | undefined {
+  /**
+   * The start of the first frame that is not an event. With `refused`, of the first that gave none:
+   * a 0.0.x client checks each event before any tap can see it.
+   */
+  unread(refused = false): string | undefined {
     return attempt(() => {
       const decoder = new TextDecoder();
       const text = this.chunks.map((chunk) => decoder.decode(chunk, { stream: true })).join("");
-      const frames = text.split("\n\n").slice(this.startsMidFrame && text[0] !== "\n" ? 1 : 0);
-      return frames.find((frame) => !isReadable(frame))?.slice(0, UNREAD_CHARS);
+      const frames = text.split("\n\n");
+      // The chunk that gave an event may start in the middle of that event's frame.
+      const skips = this.events > 0 && text[0] !== "\n";
+      const whole = frames.slice(skips ? 1 : 0);
+      const given = this.events - (this.events > 0 && !/^:[ \n]/.test(text) ? 1 : 0);
+      const found = refused
+        ? whole.filter((frame) => /^data:/m.test(frame))[given]
+        : whole.find((frame) => !isReadable(frame));
+      return found?.slice(0, UNREAD_CHARS);
     });
   }
 

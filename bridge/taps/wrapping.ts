@@ -44,29 +44,47 @@ export function standIn<Target extends object>(
   current: () => Target,
   wrap: (name: string, method: Method) => unknown,
 ): Target {
-  const get = (_: unknown, key: string | symbol) => {
+  const get = (key: string | symbol) => {
     const value: unknown = Reflect.get(current(), key);
     const isMethod = typeof value === "function" && typeof key === "string";
     return isMethod && !(key in Object.prototype) ? wrap(key, value as Method) : value;
   };
-  return new Proxy<Target>({} as Target, {
-    get,
-    set: (_, key, value) => Reflect.set(current(), key, value),
+  // A proxy must agree with its target on whatever can no longer change.
+  const shell = {} as Target;
+  const isFixed = (key: string | symbol) => Object.prototype.hasOwnProperty.call(shell, key);
+  const set = (key: string | symbol, value: unknown) => Reflect.set(current(), key, value);
+  const shape: ProxyHandler<Target> = {
     has: (_, key) => key in current(),
     ownKeys: () => Reflect.ownKeys(current()),
     getPrototypeOf: () => Reflect.getPrototypeOf(current()),
     deleteProperty: (_, key) => Reflect.deleteProperty(current(), key),
-    defineProperty: (_, key, property) => Reflect.defineProperty(current(), key, property),
+    defineProperty: (_, key, property) =>
+      Reflect.defineProperty(current(), key, property) &&
+      (property.configurable !== false || Reflect.defineProperty(shell, key, property)),
     getOwnPropertyDescriptor(_, key) {
+      if (isFixed(key)) return Reflect.getOwnPropertyDescriptor(shell, key);
       const own = Reflect.getOwnPropertyDescriptor(current(), key);
-      return (
-        own && {
-          value: get(_, key),
-          enumerable: own.enumerable,
-          configurable: true,
-          writable: true,
-        }
-      );
+      const open = { configurable: true, writable: true };
+      return own && { value: get(key), enumerable: own.enumerable, ...open };
     },
-  });
+    // The app freezes or seals it. From then on the shell has its shape, and passes on its values.
+    preventExtensions() {
+      for (const key of Reflect.ownKeys(current())) {
+        Reflect.defineProperty(shell, key, {
+          get: () => get(key),
+          set: (value) => void set(key, value),
+          enumerable: Object.prototype.propertyIsEnumerable.call(current(), key),
+        });
+      }
+      Reflect.setPrototypeOf(shell, Reflect.getPrototypeOf(current()));
+      for (const trap of Object.keys(shape)) Reflect.deleteProperty(traps, trap);
+      return Reflect.preventExtensions(shell);
+    },
+  };
+  const traps: ProxyHandler<Target> = {
+    ...shape,
+    get: (_, key) => (isFixed(key) ? Reflect.get(shell, key) : get(key)),
+    set: (_, key, value) => set(key, value),
+  };
+  return new Proxy(shell, traps);
 }

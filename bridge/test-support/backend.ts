@@ -5,7 +5,11 @@ import { expect, onTestFinished } from "vitest";
 
 export const started = { type: "RUN_STARTED", threadId: "t", runId: "r" };
 export const finished = { type: "RUN_FINISHED", threadId: "t", runId: "r" };
-export const opening = (messageId: string) => ({ type: "TEXT_MESSAGE_START", messageId });
+export const opening = (messageId: string) => ({
+  type: "TEXT_MESSAGE_START",
+  messageId,
+  role: "assistant",
+});
 export const content = (messageId: string, delta: string) => ({
   type: "TEXT_MESSAGE_CONTENT",
   messageId,
