@@ -11,7 +11,7 @@ export const secretlintInBrowsers: Plugin = {
   enforce: "pre",
   resolveId: {
     filter: { id: /^node:(path|fs)$/ },
-    handler: (_, importer) => (importer?.includes("/@secretlint/") ? EMPTY : undefined),
+    handler: (_, importer) => (importer?.includes("@secretlint") ? EMPTY : undefined),
   },
   load: { filter: { id: new RegExp(`^${EMPTY}$`) }, handler: () => "export default {};" },
 };
