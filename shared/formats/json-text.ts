@@ -38,3 +38,6 @@ export function onOneLine(json: string): string {
   }
   return line + json.slice(from);
 }
+
+/** A slice keeps all of the text that it was cut from in memory. This copy of it does not. */
+export const detached = (slice: string) => ` ${slice}`.slice(1);

@@ -1,10 +1,9 @@
 import type { Json } from "../../protocol/json.ts";
-import { endOfString, QUOTE } from "../json-text.ts";
+import { detached, endOfString, QUOTE } from "../json-text.ts";
 
 const MAX_PART_CHARS = 4096;
-/** A remembered part keeps its whole record in memory, so only so much is kept. */
-const MAX_HELD_CHARS = 32 * 1024 * 1024;
-const MAX_PARTS = 1_000_000;
+const MAX_HELD_CHARS = 16 * 1024 * 1024;
+const MAX_PARTS = 500_000;
 
 /** The JSON of a small object inside large records. */
 export interface Part {
@@ -25,7 +24,6 @@ export class Parts {
   private readonly byJson = new Map<string, Part>();
   private last: Part | undefined;
   private heldChars = 0;
-  private heldRecord = "";
 
   /** The object that opens at `start` of valid JSON, if it is small. */
   at(record: string, start: number): Part | undefined {
@@ -36,7 +34,7 @@ export class Parts {
     const end = endOfSmallObject(record, start);
     if (end === undefined) return undefined;
     const json = record.slice(start, end);
-    const part = this.byJson.get(json) ?? this.add(json, record);
+    const part = this.byJson.get(json) ?? this.add(detached(json));
     if (this.last) this.last.next = part;
     return (this.last = part);
   }
@@ -47,10 +45,9 @@ export class Parts {
     this.heldChars = 0;
   }
 
-  private add(json: string, record: string): Part {
-    if (record !== this.heldRecord) this.heldChars += record.length;
+  private add(json: string): Part {
     if (this.heldChars > MAX_HELD_CHARS || this.byJson.size > MAX_PARTS) this.forget();
-    this.heldRecord = record;
+    this.heldChars += json.length;
     const part = { json, isClean: false, value: undefined, next: undefined };
     this.byJson.set(json, part);
     return part;

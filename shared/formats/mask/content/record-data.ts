@@ -2,6 +2,7 @@ import { setChild } from "../../../model/patch/ownership.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import { parseJson } from "../../../protocol/parse-json.ts";
 import type { RawRecord } from "../../../protocol/records.ts";
+import { detached } from "../../json-text.ts";
 import { LARGE_CHARS } from "../masker.ts";
 import { Parts } from "../parts.ts";
 import { LooseJson } from "../secrets/loose-json.ts";
@@ -23,7 +24,8 @@ export class RecordData {
 
 function valueOf(node: Node): Json {
   if (node.kind === "unread") return (node.part.value ??= JSON.parse(node.part.json) as Json);
-  if (!("items" in node)) return node.kind === "string" ? node.text : JSON.parse(node.text);
+  if (!("items" in node))
+    return node.kind === "string" ? detached(node.text) : JSON.parse(node.text);
   if (node.kind === "array") return node.items.map(valueOf);
   const object: JsonObject = {};
   node.items.forEach((item, index) => setChild(object, node.keys[index]!.text, valueOf(item)));
