@@ -48,6 +48,18 @@ it("seeks from a checkpoint, and steps forward with one record", () => {
   expect(apply).toHaveBeenCalledTimes(1);
 });
 
+it("seeks from a checkpoint among tool calls too, each of which is copied as it grows", () => {
+  const calls = Array.from({ length: 3000 }, (_, index) => [
+    { type: "TOOL_CALL_START", toolCallId: `c${index}`, toolCallName: "f" },
+    { type: "TOOL_CALL_ARGS", toolCallId: `c${index}`, delta: "{}" },
+    { type: "TOOL_CALL_END", toolCallId: `c${index}` },
+  ]);
+  const session = sessionOf([started("r"), ...calls.flat()]);
+  const apply = vi.spyOn(SourceFold.prototype, "apply");
+  session.stateAt(8500);
+  expect(apply.mock.calls.length).toBeLessThanOrEqual(CHECKPOINT_RECORDS);
+});
+
 it.each([
   ["messages left open", (index) => token(`m${index}`, "a")],
   [

@@ -21,7 +21,7 @@ import { startFromRequest } from "./messages/history.ts";
 import { REASONING, spanEvents, TOOL_CALL } from "./order/spans.ts";
 
 const NOTHING: readonly never[] = [];
-const OPEN_SPAN_BYTES = 200;
+const OPEN_SPAN_BYTES = 50;
 const ITEM_BYTES = 8;
 
 /** Folds one source's records, and every gap, in order. */
@@ -68,7 +68,9 @@ export class SourceFold {
   /** About the memory that keeping a fork from now would cost, going by the last one. */
   get forkBytes(): number {
     const { order, messages } = this.parts;
-    return order.spans.count * OPEN_SPAN_BYTES + messages.transcript.ownership.copied * ITEM_BYTES;
+    return (
+      order.spans.count * OPEN_SPAN_BYTES + messages.transcript.ownership.largestCopy * ITEM_BYTES
+    );
   }
 
   /** After a `branch` mark: goes on from the state of `past`. */

@@ -13,12 +13,15 @@ export class Ownership {
   private owned: WeakSet<object> | undefined;
   /** How much was copied since the last release, in array items. */
   copied = 0;
+  largestCopy = 0;
 
   /** The container itself if it is ours, or else a shallow copy that is. */
   writable<T extends Container>(container: T): T {
     if (this.owned?.has(container)) return container;
     const copy = Array.isArray(container) ? container.slice() : { ...container };
-    this.copied += Array.isArray(copy) ? copy.length : Object.keys(copy).length * KEY_COST;
+    const cost = Array.isArray(copy) ? copy.length : Object.keys(copy).length * KEY_COST;
+    this.copied += cost;
+    this.largestCopy = Math.max(this.largestCopy, cost);
     return this.claim(copy as T);
   }
 
@@ -40,7 +43,7 @@ export class Ownership {
   /** Others can see everything now. */
   release(): void {
     this.owned = undefined;
-    this.copied = 0;
+    this.copied = this.largestCopy = 0;
   }
 }
 
