@@ -173,7 +173,16 @@ class AgentTap {
       return subscribe(...args);
     });
     wrapMethod(agent, "clone", (clone, args) => {
-      const copy = clone(...args) as Agent;
+      // A clone gets a tap of its own, and early clients fail on a subscriber that they cannot copy.
+      const { subscribers } = agent;
+      const at = subscribers.findIndex((other) => this.isOwn(other));
+      const own = subscribers.splice(at, at < 0 ? 0 : 1);
+      let copy: Agent;
+      try {
+        copy = clone(...args) as Agent;
+      } finally {
+        subscribers.splice(at, 0, ...own);
+      }
       attempt(() => {
         if (copy === agent) return;
         copy.subscribers = copy.subscribers.filter((other) => !this.isOwn(other));
