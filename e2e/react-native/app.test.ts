@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { joinViewer } from "../../hub/test-support/clients.ts";
-import { runFinished, runStarted } from "../../test-support/events.ts";
+import { hubStore } from "../../hub/test-support/hub-store.ts";
+import { until } from "../../shared/ui/test-support/stores.ts";
+import { run, runFinished, runStarted, text } from "../../test-support/events.ts";
 import { textContent, textEnd, textStart } from "../../test-support/events.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { startHub } from "../support/hub.ts";
@@ -198,6 +200,48 @@ describe("in Hermes, on an emulator's route to a hub", () => {
     expect(data("event")).toEqual([...before, ...offline, ...held]);
     expect(data("request")).toMatchObject([{ threadId: "t1", runId: "r" }]);
     expect(data("end")).toHaveLength(1);
+  });
+
+  test("an engine and an agent stop at a breakpoint, take a sent event, and replay", async () => {
+    const { hub, vm } = await start();
+    await startShop(vm);
+    await vm.evaluate("chat = app.startChat(inspector); 0");
+    const viewer = hubStore(hub.viewerLink);
+    const screens = (...texts: string[]) =>
+      expect.poll(() => vm.evaluate("[shop.screen, chat.screen]")).toEqual(texts);
+    const armed = () => viewer.shown?.sources.filter((one) => one.armedAfter !== undefined);
+    viewer.state.setBreakpoints({ filters: ["wrld"] });
+    await expect.poll(armed).toHaveLength(2);
+
+    await receive(vm, "shop", answer("a", "Hello ", "wrld"));
+    await until(() => viewer.state.paused);
+    await screens("Hello ", "");
+    await viewer.state.sendEvent(envelope("SHOW_TOAST", { message: "Sent" }));
+    viewer.state.resume();
+    await screens("Hello wrld", "");
+
+    await vm.evaluate("chat.run()");
+    await expect.poll(() => vm.evaluate("chat.isStreaming()")).toBe(true);
+    await receive(vm, "chat", run(text("b", "Bye ", "wrld")));
+    await until(() => viewer.state.paused);
+    await screens("Hello wrld", "Bye ");
+    await viewer.state.editHeld(textContent("b", "world"));
+    viewer.state.setBreakpointsOn(false);
+    await vm.evaluate("chat.end()");
+    await screens("Hello wrld", "Bye world");
+
+    // A replay plays what really arrived.
+    await until(() => viewer.seqsOf("end").length);
+    viewer.state.setReplaySettings({ speed: Infinity });
+    for (const seq of viewer.seqsOf("RUN_STARTED")) {
+      viewer.state.select({ seq });
+      await viewer.state.startReplay();
+      await expect.poll(() => viewer.state.replay?.verdict?.changes).toEqual([]);
+      expect(JSON.stringify(viewer.state.replay!.verdict!.reached)).toContain("wrld");
+      viewer.state.backToLive();
+      await screens("Hello wrld", "Bye world");
+    }
+    expect(await vm.evaluate("shop.toasts")).toEqual(["Sent"]);
   });
 });
 
