@@ -119,3 +119,22 @@ describe("under a cap on memory and time", () => {
     expect(hub.output.stderr).toBe("");
   });
 });
+
+test("the hub and the commands connect to nothing beyond this machine", async () => {
+  const user = newUser({ NODE_OPTIONS: "--require ./watch.cjs" });
+  user.file(
+    "watch.cjs",
+    `const { prototype } = require("node:net").Socket;
+    const { connect } = prototype;
+    prototype.connect = function (...args) {
+      const { host } = args.flat()[0];
+      if (!["localhost", "127.0.0.1", "::1"].includes(host)) process.exit(99);
+      return connect.apply(this, args);
+    };`,
+  );
+  const hub = await user.serve();
+  const file = user.file("run.jsonl", inRun(is.text("m", "Hi")));
+  const commands = [`open ${file} --no-open`, `check ${file}`, `export ${file} -o run.html`];
+  const ended = await Promise.all(commands.map((command) => user.run(...command.split(" "))));
+  expect([...ended, await hub.stop()].map(({ status }) => status)).toEqual([0, 0, 0, 0]);
+});
