@@ -52,7 +52,7 @@ export function standIn<Target extends object>(
   // A proxy must agree with its target on whatever can no longer change.
   const shell = {} as Target;
   const isFixed = (key: string | symbol) => Object.prototype.hasOwnProperty.call(shell, key);
-  const set = (key: string | symbol, value: unknown) => Reflect.set(current(), key, value);
+  const write = (key: string | symbol, value: unknown) => Reflect.set(current(), key, value);
   const shape: ProxyHandler<Target> = {
     has: (_, key) => key in current(),
     ownKeys: () => Reflect.ownKeys(current()),
@@ -72,7 +72,9 @@ export function standIn<Target extends object>(
       for (const key of Reflect.ownKeys(current())) {
         Reflect.defineProperty(shell, key, {
           get: () => get(key),
-          set: (value) => void set(key, value),
+          set(value) {
+            write(key, value);
+          },
           enumerable: Object.prototype.propertyIsEnumerable.call(current(), key),
         });
       }
@@ -84,7 +86,7 @@ export function standIn<Target extends object>(
   const traps: ProxyHandler<Target> = {
     ...shape,
     get: (_, key) => (isFixed(key) ? Reflect.get(shell, key) : get(key)),
-    set: (_, key, value) => set(key, value),
+    set: (_, key, value) => write(key, value),
   };
   return new Proxy(shell, traps);
 }
