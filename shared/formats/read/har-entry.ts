@@ -34,6 +34,8 @@ function arrivalOf(message: Json | undefined): number {
 
 function httpExchange(entry: Json): Exchange | undefined {
   const response = field(entry, "response");
+  // A redirect that was followed is no failure: the next entry has the request again.
+  if (isRedirect(response)) return undefined;
   const sent = tryParse(textOf(field(entry, "request", "postData", "text")));
   const input = runInputIn(sent);
   const asksForRun = (input?.runId ?? input?.run_id) !== undefined;
@@ -70,6 +72,11 @@ function httpExchange(entry: Json): Exchange | undefined {
   // With neither a run's input nor a body, a stream could be about anything.
   return { bodyLeftOut, read: asksForRun || body ? read : () => [] };
 }
+
+/** The other redirects turn a POST into a GET, which is a fault worth seeing. */
+const isRedirect = (response: Json | undefined) =>
+  [307, 308].includes(numberOf(field(response, "status"))) &&
+  textOf(field(response, "redirectURL")) !== "";
 
 const asSse = (frames: (Json | undefined)[]) =>
   frames.map((frame) => `data: ${textOf(frame).replaceAll("\n", "\ndata: ")}\n\n`).join("");

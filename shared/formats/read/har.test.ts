@@ -15,6 +15,11 @@ test.each([0, 2])("only AG-UI's entries are read, and only bodies (indent %d)", 
   expect(JSON.stringify(result)).not.toContain("PRIVATE");
 });
 
+test("a redirect that was followed is not a run that failed", async () => {
+  const moved = harEntry("", input(), { status: 307, redirectURL: "/agent/", content: {} });
+  expect((await read(har([moved, stream]))).data).toEqual(whole);
+});
+
 test("keys after the entries are no fault", async () => {
   const file = JSON.stringify({ log: { entries: [stream], pages: [{ id: "p" }], version: "1" } });
   expect((await read(file)).data).toEqual(whole);
