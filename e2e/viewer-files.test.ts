@@ -155,6 +155,8 @@ test("a 5 MB string and a list of 100,000 items take a screenful of elements", a
     },
   });
   await pick("large.jsonl", jsonLines([started("r"), snapshot(1), snapshot(-1), finished("r")]));
+  // Rows appear while the file is read, so until then the last snapshot may be the first.
+  await viewer.row("RUN_FINISHED").waitFor();
   await viewer.row("STATE_SNAPSHOT").last().click();
   const lastNode = async () => (await page.getByRole("tree").press("End"), (await tree()).at(-1));
   await page.getByRole("treeitem", { name: "text:" }).click();
@@ -165,4 +167,27 @@ test("a 5 MB string and a list of 100,000 items take a screenful of elements", a
   await tab("Diff");
   await expect.poll(lastNode).toContain("/state/items/99999");
   expect((await tree()).length).toBeLessThan(60);
+});
+
+test("a screenful of large records is drawn before any is parsed", async () => {
+  const { page, viewer, pick } = await open();
+  const large = { type: "CUSTOM", name: "large", value: "word ".repeat(10_000) };
+  const small = Array(100).fill({ type: "CUSTOM", name: "small", value: 1 });
+  await pick("large.jsonl", jsonLines([...small, ...Array(30).fill(large)]));
+  await page.getByText("130 records").waitFor();
+  const parsedAtFirstRows = await page.evaluateHandle(() => {
+    const { parse } = JSON;
+    let parsed = 0;
+    JSON.parse = (text) => ((parsed += Number(text.length > 40_000)), parse(text));
+    const list = document.querySelector("[role=treegrid]");
+    const count = new Promise((resolve) =>
+      new MutationObserver(() => list.ariaRowCount === "31" && resolve(parsed)).observe(list, {
+        attributes: true,
+      }),
+    );
+    return { count };
+  });
+  await page.getByRole("combobox", { name: "Filter" }).fill("size:>10kb");
+  expect(await parsedAtFirstRows.evaluate(({ count }) => count)).toBe(0);
+  await expect.poll(async () => (await viewer.rows()).at(-1).summary).toContain("word");
 });

@@ -14,6 +14,8 @@ export function yieldToEventLoop(): Promise<void> {
 
 /** Paces long work: `if (slices.due) await slices.pause()` keeps the page responsive. */
 export class Slices {
+  /** When any work last had to stop with more to do. */
+  static ranOutAt = -Infinity;
   private deadline = performance.now() + SLICE_MS;
 
   constructor(private readonly signal?: AbortSignal) {}
@@ -24,6 +26,7 @@ export class Slices {
 
   /** Rejects if the work was cancelled meanwhile. */
   async pause(): Promise<void> {
+    if (this.due) Slices.ranOutAt = performance.now();
     await yieldToEventLoop();
     this.signal?.throwIfAborted();
     this.deadline = performance.now() + SLICE_MS;

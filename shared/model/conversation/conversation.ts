@@ -32,17 +32,26 @@ const passagesOf = (message: Message) => partsOf(message).map((part) => passageO
  */
 export class Conversation {
   readonly held: SourceState;
-  readonly passages: Passage[] = [];
+  readonly passages: Passage[];
+  /** How many passages come before each message, up to the first that may look otherwise later. */
+  private readonly settled: number[];
   private readonly authors = new WeakMap<Passage, Authors>();
 
   constructor(
     readonly writings: Writings,
     readonly seq: number,
+    /** One at a nearby record, whose start is taken over as far as it is the same. */
+    near?: Conversation,
   ) {
     this.held = writings.session.stateAt(seq, writings.source);
     const { notes, rewritten } = writings;
     const lineage = writings.lineage(seq);
-    const noted = new Set<Passage>();
+    const { messages } = this.held;
+    const shared = near ? this.messagesSharedWith(near) : 0;
+    this.settled = near?.settled.slice(0, shared) ?? [];
+    this.passages = shared > 0 ? near!.passages.slice(0, near!.settled[shared]) : [];
+    const noted = new Set(this.passages.filter(({ record }) => record !== undefined));
+    let isSettled = writings.scanned >= seq;
     const addNotes = (key: string) => {
       for (const note of notes.get(key) ?? []) {
         if (noted.has(note) || !isWithin(lineage, note.record!)) continue;
@@ -50,9 +59,11 @@ export class Conversation {
         this.passages.push(note);
       }
     };
-    addNotes(START);
-    for (const message of this.held.messages) {
+    if (shared === 0) addNotes(START);
+    for (const message of messages.slice(shared)) {
+      if (isSettled) this.settled.push(this.passages.length);
       for (const passage of remember(ofMessage, message, passagesOf)) {
+        isSettled &&= !passage.unparsed && !rewritten.has(passage.key);
         if (passage.title === "user" && this.echoes(passage)) this.passages.pop();
         this.passages.push(passage.unparsed ? this.soFar(passage) : passage);
         if (rewritten.has(passage.key)) this.addEarlier(passage);
@@ -103,6 +114,18 @@ export class Conversation {
     return this.passages.findLastIndex(
       ({ key, record }) => record === seq || (maySet && isSet(key)),
     );
+  }
+
+  private messagesSharedWith(near: Conversation): number {
+    const { writings, seq } = this;
+    if (near.writings !== writings || writings.scanned < seq) return 0;
+    if (!writings.isSameAt(near.seq, seq)) return 0;
+    const [ours, theirs] = [this.held.messages, near.held.messages];
+    let count = 0;
+    while (count + 1 < near.settled.length && ours[count] === theirs[count]) count++;
+    // A user's message may have taken the place of the passage before it.
+    while (count > 0 && theirs[count]!.role === "user") count--;
+    return count;
   }
 
   /** Shown twice, what the user sent would look like a fault. */

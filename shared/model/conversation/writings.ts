@@ -4,7 +4,7 @@ import { jsonEqual } from "../diff/json-equal.ts";
 import type { Message, NormalEvent } from "../fold/conversation.ts";
 import { EventReader } from "../fold/events/event-reader.ts";
 import { pushTo } from "../fold/messages/tool-calls.ts";
-import { lastAtOrBefore } from "../log/bisect.ts";
+import { bisect, lastAtOrBefore } from "../log/bisect.ts";
 import { Judge } from "../problems/judge.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
@@ -57,6 +57,8 @@ export class Writings {
   readonly subagentNames = new Map<string, string>();
   scanned = 0;
   private readonly branches: { seq: number; at: number }[] = [];
+  /** The records that may have added a note, a rewrite or a branch. */
+  private readonly readSeqs: number[] = [];
   private lastKey = START;
 
   constructor(
@@ -75,7 +77,7 @@ export class Writings {
       const span = spans.of(seq);
       if (span?.startSeq === seq) this.startStream(span);
       if (spans.ofToken(seq)) continue;
-      this.read(seq);
+      if (this.read(seq)) this.readSeqs.push(seq);
       if (slices?.due) return false;
     }
     this.scanned = Math.max(this.scanned, through);
@@ -93,6 +95,13 @@ export class Writings {
     return stretches;
   }
 
+  /** Whether the same notes and rewrites stand at two records that have been scanned. */
+  isSameAt(one: number, other: number): boolean {
+    const countThrough = (seq: number) =>
+      bisect(this.readSeqs.length, (at) => this.readSeqs[at]! > seq);
+    return countThrough(one) === countThrough(other);
+  }
+
   /** An event in the official shape, as the fold reads it. */
   eventAt(seq: number): NormalEvent | undefined {
     const { data } = this.session.log.record(seq);
@@ -106,12 +115,14 @@ export class Writings {
     this.lastKey = key;
   }
 
-  private read(seq: number): void {
+  /** Returns whether the record is of a type that can matter. */
+  private read(seq: number): boolean {
     const { log } = this.session;
     const { kind, type } = log.label(seq);
     if (kind === "event") {
       if (type === "MESSAGES_SNAPSHOT") this.readHistory(seq);
       else if (READ_TYPES.has(type)) this.readEvent(seq, this.eventAt(seq));
+      else return false;
     } else if (kind === "request" || kind === "end" || kind === "mark") {
       const record = log.record(seq);
       if (record.kind === "mark" && record.data.type === "branch") {
@@ -120,7 +131,8 @@ export class Writings {
       }
       if (kind === "request" && sourceKind(this.source) !== "engine") this.readHistory(seq);
       for (const note of notesOfRecord(record)) pushTo(this.notes, this.lastKey, note);
-    }
+    } else return false;
+    return true;
   }
 
   private readEvent(seq: number, event: NormalEvent | undefined): void {

@@ -1,5 +1,6 @@
 import { RE2JS } from "re2js";
 import { FilterError } from "./filter-error.ts";
+import { sieveFor } from "./regex-sieve.ts";
 
 /** Something to look for, whatever its case. */
 export interface Pattern {
@@ -64,18 +65,24 @@ export function regexPattern(source: string): Pattern {
   if (regex.programSize() > MAX_REGEX_STEPS) {
     throw new FilterError(`/${source}/ is too large to be quick. Use * or + for a long repeat.`);
   }
+  const sieve = sieveFor(source);
+  function sift(text: string, from: number): number {
+    sieve.lastIndex = from;
+    return sieve.exec(text)?.index ?? -1;
+  }
   return {
     *rangesIn(text) {
-      if (!regex.test(text)) return;
+      if (sift(text, 0) < 0 || !regex.test(text)) return;
       const matcher = regex.matcher(text);
       while (matcher.find()) yield [matcher.start(), matcher.end()];
     },
     findInJson(lines, from) {
-      for (let start = from; start < lines.length;) {
-        const newline = lines.indexOf("\n", start);
+      for (let at = sift(lines, from); at >= 0 && at < lines.length;) {
+        const start = lines.lastIndexOf("\n", at - 1) + 1;
+        const newline = lines.indexOf("\n", at);
         const end = newline < 0 ? lines.length : newline;
         if (regex.test(lines.slice(start, end))) return start;
-        start = end + 1;
+        at = sift(lines, end + 1);
       }
       return -1;
     },

@@ -1,14 +1,6 @@
-import {
-  useEffect,
-  useEffectEvent,
-  useImperativeHandle,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from "react";
-import type { ComponentProps, CSSProperties, HTMLAttributes, ReactNode, Ref } from "react";
+import { useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
+import type { HTMLAttributes, ReactNode, Ref } from "react";
 import { flushSync } from "react-dom";
-import { Virtuoso } from "react-virtuoso";
 import { WINDOW_ROWS, windowStart } from "./row-window.ts";
 
 export interface RowsHandle {
@@ -31,120 +23,105 @@ interface VirtualRowsProps extends HTMLAttributes<HTMLDivElement> {
   follow?: boolean;
 }
 
-type Frame = Pick<VirtualRowsProps, "header"> & { height: number };
-
-function Scroller({ context, children, ...rest }: ComponentProps<"div"> & { context: Frame }) {
-  // Virtuoso learns its height a frame late, which is too late to scroll to a new row.
-  return (
-    <div {...rest}>
-      <div style={{ height: context.height }}>{context.header?.content}</div>
-      {children}
-    </div>
-  );
+/** In pixels of the whole list, of which the element holds only a window. */
+interface View {
+  top: number;
+  maxTop: number;
+  height: number;
+  /** The window's first row. */
+  start: number;
 }
 
-const COMPONENTS = { Scroller };
+/** Drawn above and below the view, for the scrolling that the browser does ahead of us. */
+const SPARE_ROWS = 5;
 
-/** Any number of rows of one height. */
+const scrolledTo = (view: View, top: number): View => (top === view.top ? view : { ...view, top });
+
+function showing(view: View, rowTop: number, rowHeight: number): View {
+  const { top, height } = view;
+  const nearest = Math.min(rowTop, Math.max(top, rowTop + rowHeight - height));
+  return scrolledTo(view, Math.abs(nearest - top) > height ? rowTop - height / 2 : nearest);
+}
+
+/**
+ * Any number of rows of one height. Which rows show is worked out, not measured, so new rows and
+ * the scroll to them take one render. The list libraries take several, with a layout after each.
+ */
 export function VirtualRows(props: VirtualRowsProps) {
-  const {
-    ref,
-    count,
-    rowHeight,
-    row,
-    header,
-    follow,
-    activeRow,
-    className = "",
-    ...attributes
-  } = props;
+  const { ref, count, rowHeight, row, header, follow, activeRow, className = "", ...rest } = props;
   const headerHeight = header?.height ?? 0;
-  const scroller = useRef<HTMLElement | null>(null);
-  const [start, setStart] = useState(0);
-  const [rendered, setRendered] = useState({ startIndex: 0, endIndex: -1 });
-  const now = useRef({ start, count, atBottom: true });
+  const scroller = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<View>({ top: 0, maxTop: 0, height: 0, start: 0 });
 
-  const viewHeight = () => (scroller.current?.clientHeight ?? 0) - headerHeight;
-  const maxTop = () => Math.max(0, now.current.count * rowHeight - viewHeight());
-  const top = () => now.current.start * rowHeight + (scroller.current?.scrollTop ?? 0);
-
-  /** Scrolls to a place in the whole list. Not for use while React renders. */
-  function place(wanted: number): void {
-    const element = scroller.current;
-    if (!element) return;
-    const target = Math.max(0, Math.min(wanted, maxTop()));
-    const next = windowStart(now.current.start, target / rowHeight, now.current.count);
-    now.current.atBottom = target >= maxTop() - 1.5;
-    if (next === now.current.start && Math.abs(target - top()) < 1) return;
-    now.current.start = next;
-    flushSync(() => setStart(next));
-    element.scrollTop = target - next * rowHeight;
-    // The browser's own event comes after the paint, which would show no rows.
-    element.dispatchEvent(new Event("scroll"));
+  const { height } = view;
+  const maxTop = Math.max(0, count * rowHeight - height);
+  const staysAtBottom = follow && view.top >= view.maxTop - 1.5;
+  const top = staysAtBottom ? maxTop : Math.max(0, Math.min(view.top, maxTop));
+  const start = windowStart(view.start, top / rowHeight, count);
+  if (top !== view.top || maxTop !== view.maxTop || start !== view.start) {
+    setView({ top, maxTop, height, start });
   }
 
-  function show(index: number): void {
-    const rowTop = index * rowHeight;
-    const nearest = Math.min(rowTop, Math.max(top(), rowTop + rowHeight - viewHeight()));
-    place(Math.abs(nearest - top()) > viewHeight() ? rowTop - viewHeight() / 2 : nearest);
-  }
-
-  const settle = () => place(follow && now.current.atBottom ? Infinity : top());
-
+  const scrollTop = top - start * rowHeight;
   useLayoutEffect(() => {
-    if (now.current.count === count && !follow) return;
-    now.current.count = count;
-    queueMicrotask(settle);
-  });
-
-  const onResize = useEffectEvent((heightBefore: number) => {
-    const row = (activeRow?.index ?? -1) * rowHeight - top();
-    if (activeRow && row >= 0 && row < heightBefore - headerHeight) show(activeRow.index);
-    else settle();
-  });
-  useEffect(() => {
     const element = scroller.current!;
-    let height = element.clientHeight;
-    const observer = new ResizeObserver(() => {
-      const before = height;
-      height = element.clientHeight;
-      // Rendering in the observer's callback would make more resizes, which browsers report.
-      if (height !== before) requestAnimationFrame(() => onResize(before));
+    // Setting it to what it is would end a smooth scroll.
+    if (height > 0 && Math.abs(element.scrollTop - scrollTop) >= 1) element.scrollTop = scrollTop;
+  }, [scrollTop, height]);
+
+  function onScroll(): void {
+    const by = scroller.current!.scrollTop - scrollTop;
+    // React would otherwise render after the paint, which would show no rows.
+    if (Math.abs(by) >= 1) flushSync(() => setView((now) => scrolledTo(now, top + by)));
+  }
+
+  const measure = useEffectEvent(() => {
+    const measured = Math.max(0, scroller.current!.clientHeight - headerHeight);
+    const activeTop = (activeRow?.index ?? -1) * rowHeight;
+    setView((now) => {
+      if (measured === now.height) return now;
+      const resized = { ...now, height: measured };
+      const seesActive = activeTop >= now.top && activeTop < now.top + now.height;
+      return seesActive ? showing(resized, activeTop, rowHeight) : resized;
     });
-    observer.observe(element);
+  });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => measure());
+    observer.observe(scroller.current!);
+    measure();
     return () => observer.disconnect();
   }, []);
 
   useImperativeHandle(ref, () => ({
-    show: (index) => queueMicrotask(() => show(index)),
-    shift(rows) {
-      const wanted = top() + rows * rowHeight;
-      queueMicrotask(() => place(wanted));
-    },
-    pageSize: () => Math.max(1, Math.floor(viewHeight() / rowHeight) - 1),
+    show: (index) => setView((now) => showing(now, index * rowHeight, rowHeight)),
+    shift: (rows) => setView((now) => scrolledTo(now, now.top + rows * rowHeight)),
+    pageSize: () => Math.max(1, Math.floor(height / rowHeight) - 1),
   }));
 
-  const laidOut = Math.min(count, WINDOW_ROWS);
-  const active = (activeRow?.index ?? -1) - start;
-  const hasElement = active >= rendered.startIndex && active <= rendered.endIndex;
+  const first = Math.max(start, Math.floor(top / rowHeight) - SPARE_ROWS);
+  const end = height && Math.min(count, Math.ceil((top + height) / rowHeight) + SPARE_ROWS);
+  const hasElement = activeRow && activeRow.index >= first && activeRow.index < end;
   return (
-    <Virtuoso
-      {...attributes}
-      aria-activedescendant={hasElement ? activeRow?.id : undefined}
-      rangeChanged={setRendered}
+    <div
+      tabIndex={0}
+      {...rest}
+      ref={scroller}
+      aria-activedescendant={hasElement ? activeRow.id : undefined}
       className={`rows ${className}`}
-      style={{ "--header-height": `${headerHeight}px` } as CSSProperties}
-      scrollerRef={(element) => void (scroller.current = element as HTMLElement | null)}
-      onScroll={(event) => event.isTrusted && place(top())}
-      components={COMPONENTS}
-      context={{ header, height: headerHeight + laidOut * rowHeight }}
-      totalCount={laidOut}
-      fixedItemHeight={rowHeight}
-      increaseViewportBy={5 * rowHeight}
-      computeItemKey={(index) => start + index}
-      itemContent={(index) => (
-        <div style={{ height: rowHeight }}>{start + index < count && row(start + index)}</div>
-      )}
-    />
+      onScroll={onScroll}
+    >
+      <div style={{ height: headerHeight + Math.min(count, WINDOW_ROWS) * rowHeight }}>
+        {header?.content}
+        {Array.from({ length: Math.max(0, end - first) }, (_, offset) => {
+          const index = first + offset;
+          const place = { top: headerHeight + (index - start) * rowHeight, height: rowHeight };
+          return (
+            <div key={index} className="row-place" style={place}>
+              {row(index)}
+            </div>
+          );
+        })}
+      </div>
+    </div>
   );
 }

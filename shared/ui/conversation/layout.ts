@@ -47,6 +47,9 @@ function linesOf(passage: Passage, columns: number, isWhole: boolean): Lines {
   return lines;
 }
 
+/** For each choice of what is opened. A step mostly changes only the last passage. */
+const latest = new WeakMap<ReadonlySet<string>, Layout>();
+
 /** Numbers a conversation's rows. Only a passage that is new gets wrapped. */
 export class Layout {
   readonly size: number;
@@ -58,8 +61,16 @@ export class Layout {
     private readonly opened: ReadonlySet<string>,
   ) {
     this.firstRows = new Int32Array(passages.length);
-    let size = 0;
-    for (let index = 0; index < passages.length; index++) {
+    const near = latest.get(opened);
+    latest.set(opened, this);
+    let shared = 0;
+    if (near?.columns === columns) {
+      const most = Math.min(passages.length, near.passages.length - 1);
+      while (shared < most && passages[shared] === near.passages[shared]) shared++;
+      this.firstRows.set(near.firstRows.subarray(0, shared));
+    }
+    let size = shared > 0 ? near!.firstRows[shared]! : 0;
+    for (let index = shared; index < passages.length; index++) {
       this.firstRows[index] = size;
       const passage = passages[index]!;
       size += 1 + this.linesOf(passage).starts.length + Number(this.hasMore(passage));

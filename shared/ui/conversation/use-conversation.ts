@@ -14,6 +14,8 @@ function writingsOf(session: Session, source: string): Writings {
   return bySource.get(source)!;
 }
 
+const latest = new WeakMap<Writings, Conversation>();
+
 const REDRAW_MS = 200;
 
 /** The text is there at once. In a long session its authors follow, and `progress` is below 1. */
@@ -23,7 +25,9 @@ export function useConversation(session: Session, source: string, seq: number) {
   const isScanned = writings.scanned >= seq;
   const conversation = useMemo(() => {
     if (!isScanned) writings.scan(seq, new Slices());
-    return new Conversation(writings, seq);
+    const next = new Conversation(writings, seq, latest.get(writings));
+    latest.set(writings, next);
+    return next;
   }, [writings, seq, isScanned]);
 
   useEffect(() => {

@@ -12,8 +12,7 @@ const scrollTo = (option: HTMLElement | null) => option?.scrollIntoView({ block:
 
 /** Base UI's combobox would hide the list of records, the filter's result, from screen readers. */
 export function FilterInput() {
-  const { root } = useHost();
-  const session = useInspector((state) => state.session)!;
+  const { root, store } = useHost();
   const filter = useInspector((state) => state.filter);
   const hasText = useInspector((state) => state.timeline!.filter.patterns.length > 0);
   const { setFilter, stepMatch } = useActions();
@@ -21,8 +20,8 @@ export function FilterInput() {
   const [at, setAt] = useState(-1);
   const id = useId();
   const options = useMemo(
-    () => (offers ? complete(filter, session) : []),
-    [offers, filter, session],
+    () => (offers ? complete(filter, store.getState().session!) : []),
+    [offers, filter, store],
   );
   const open = options.length > 0;
   const active = options[at];

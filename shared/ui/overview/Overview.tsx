@@ -12,6 +12,7 @@ import { drawOverview } from "./draw.ts";
 import { Playhead } from "./Playhead.tsx";
 import { Pointing } from "./Pointing.tsx";
 import { targetAt } from "./target.ts";
+import { useSlowRevision } from "./use-slow-revision.ts";
 import { everything, panned, Projection, within, zoomed } from "./viewport.ts";
 import type { Viewport } from "./viewport.ts";
 
@@ -28,7 +29,7 @@ export function Overview() {
   const [pointer, setPointer] = useState<{ x: number; y: number; downAt?: number }>();
   const width = useWidth(canvas);
   const chosen = zoom?.scale === scale ? zoom.viewport : undefined;
-  const revision = useInspector((state) => state.revision);
+  const revision = useSlowRevision();
   const { theme } = useHost();
   // Selecting and pointing draw nothing anew. `revision` and `theme` stand for what changes in place.
   const scene = useMemo(() => {

@@ -1,12 +1,12 @@
 import { bisect } from "../../model/log/bisect.ts";
-import type { Problem } from "../../model/problems/problem.ts";
 import type { Timeline } from "../../model/timeline/timeline.ts";
 import { formatDuration } from "../controls/format.ts";
 import { SEVERITIES } from "../problems/problem-list.ts";
-
+import type { Problems } from "../problems/problem-list.ts";
 import { boxOf, hasFailed, heightOf, LABEL_HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";
 import type { Lane } from "./bars.ts";
 import { drawStalls, stallEnding } from "./stalls.ts";
+import { firstProblemFrom } from "./target.ts";
 import { ticksOf } from "./ticks.ts";
 import type { TimeScale } from "./time-scale.ts";
 import { Projection } from "./viewport.ts";
@@ -15,8 +15,7 @@ export interface Scene {
   scale: TimeScale;
   projection: Projection;
   lanes: Lane[];
-  problems: readonly Problem[];
-
+  problems: Problems;
   /** Present while a filter is on, to show where its matches are. */
   filtered: Timeline | undefined;
 }
@@ -62,8 +61,7 @@ export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
 }
 
 function drawRuler({ context, bottom, ink, xOf, scale, projection, problems }: Pen): void {
-  const markerFrom = (x: number) =>
-    bisect(problems.length, (at) => xOf(problems[at]!.seq ?? 1) >= x);
+  const markerFrom = (x: number) => firstProblemFrom(problems.all, x, xOf);
   for (const { x, label } of ticksOf(scale, projection)) {
     ink("border", 0.7);
     context.fillRect(Math.round(x), 0, 1, bottom);
@@ -146,12 +144,11 @@ function drawMatches({ context, ink, xOf, filtered, projection }: Pen): void {
 function drawProblems({ context, bottom, ink, xOf, problems, projection }: Pen): void {
   // The worst is drawn last, on top.
   for (const severity of SEVERITIES.toReversed()) {
-    let lastX = -Infinity;
-    for (const { seq, severity: own } of problems) {
-      if (own !== severity || seq === null) continue;
-      const x = xOf(seq);
-      if (x < 0 || x > projection.width || x < lastX + 4) continue;
-      lastX = x;
+    const own = problems[severity];
+    for (let at = firstProblemFrom(own, 0, xOf); at < own.length;) {
+      const x = xOf(own.at(at)!.seq!);
+      if (x > projection.width) break;
+      at = firstProblemFrom(own, x + 4, xOf);
       const colour = severity === "info" ? "accent" : severity;
       ink(colour, 0.55);
       context.fillRect(x, RULER_HEIGHT, 1, bottom);

@@ -1,8 +1,10 @@
+import { bisect } from "../../model/log/bisect.ts";
 import { APP_STATE_TYPE } from "../../model/log/record-type.ts";
 import type { Problem } from "../../model/problems/problem.ts";
 import type { Gap } from "../../model/runs/run-figures.ts";
 import type { Span } from "../../model/timeline/span.ts";
-import { worstOf } from "../problems/problem-list.ts";
+import { SEVERITIES } from "../problems/problem-list.ts";
+import type { ProblemList } from "../problems/problem-list.ts";
 import { barAt, RULER_HEIGHT } from "./bars.ts";
 import type { Scene } from "./draw.ts";
 import { stallAt } from "./stalls.ts";
@@ -17,15 +19,23 @@ export interface Target {
 
 const MARKER_PX = 7;
 
+/** The position of the first problem whose marker is at or after `x`. One of the file has none. */
+export const firstProblemFrom = (list: ProblemList, x: number, xOf: (seq: number) => number) =>
+  bisect(list.length, (at) => {
+    const { seq } = list.at(at)!;
+    return seq !== null && xOf(seq) >= x;
+  });
+
 export function targetAt(
   { scale, projection, lanes, problems }: Scene,
   x: number,
   y: number,
 ): Target {
-  const isNear = ({ seq }: Problem) =>
-    seq !== null && Math.abs(projection.x(scale.positionOf(seq)) - x) <= MARKER_PX;
-  const problem = y < RULER_HEIGHT ? worstOf(problems.filter(isNear)) : undefined;
-  if (problem) return { seq: problem.seq!, problem };
+  const xOf = (seq: number) => projection.x(scale.positionOf(seq));
+  for (const severity of y < RULER_HEIGHT ? SEVERITIES : []) {
+    const problem = problems[severity].at(firstProblemFrom(problems[severity], x - MARKER_PX, xOf));
+    if (problem && xOf(problem.seq!) <= x + MARKER_PX) return { seq: problem.seq!, problem };
+  }
 
   const span = barAt(lanes, x, y)?.span;
   const stall = span ? undefined : stallAt(scale, projection, x);

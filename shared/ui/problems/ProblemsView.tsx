@@ -5,7 +5,7 @@ import type { Severity } from "../../model/problems/problem.ts";
 import { useInspector, useSession } from "../context.ts";
 import { formatCount, plural } from "../controls/format.ts";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
-import { countOf, problemsAfter, problemsInOrder, SEVERITIES } from "./problem-list.ts";
+import { problemsAfter, SEVERITIES } from "./problem-list.ts";
 import { ProblemCard } from "./ProblemCard.tsx";
 
 /** Keeps the list far below the height at which browsers stop scrolling. */
@@ -13,35 +13,33 @@ const PAGE = 10_000;
 const NOUNS = { error: "error", warning: "warning", info: "note" };
 
 export function useProblems() {
-  const all = problemsInOrder(useSession());
+  const session = useSession();
+  const found = session.problems.length;
   const cleared = useInspector((state) => state.cleared);
-  return useMemo(() => problemsAfter(all, cleared), [all, cleared]);
+  return useMemo(() => ({ ...problemsAfter(session, cleared), found }), [session, cleared, found]);
 }
 
 /** The counts beside the view's title. */
 export function ProblemCounts() {
   const problems = useProblems();
-  return SEVERITIES.filter((severity) => countOf(problems, severity) > 0).map((severity) => (
+  return SEVERITIES.filter((severity) => problems[severity].length > 0).map((severity) => (
     <span key={severity} className="problem-count toned" data-tone={severity}>
       <SeverityIcon severity={severity} />
-      {formatCount(countOf(problems, severity))}
+      {formatCount(problems[severity].length)}
     </span>
   ));
 }
 
 export function ProblemsView() {
-  const all = useProblems();
+  const lists = useProblems();
   const selected = useInspector((state) => state.selection?.seq);
   const [only, setOnly] = useState<Severity>();
   const [wantedPage, setPage] = useState(0);
-  const problems = useMemo(
-    () => all.filter(({ severity }) => !only || severity === only),
-    [all, only],
-  );
+  const problems = lists[only ?? "all"];
   const pages = Math.ceil(problems.length / PAGE);
   const page = Math.max(0, Math.min(wantedPage, pages - 1));
 
-  if (all.length === 0) {
+  if (lists.all.length === 0) {
     return (
       <div className="placeholder">
         <CircleCheck className="all-clear" />
@@ -62,7 +60,7 @@ export function ProblemsView() {
             aria-pressed={only === severity}
             onClick={() => setOnly(severity)}
           >
-            {plural(countOf(all, severity), NOUNS[severity])}
+            {plural(lists[severity].length, NOUNS[severity])}
           </button>
         ))}
         <span className="spacer" />
@@ -90,7 +88,7 @@ export function ProblemsView() {
         // Tab reaches only what is rendered, so the next card has to be.
         increaseViewportBy={400}
         itemContent={(index) => {
-          const problem = problems[page * PAGE + index];
+          const problem = problems.at(page * PAGE + index);
           return (
             problem && (
               <ProblemCard problem={problem} linksToRecord current={problem.seq === selected} />

@@ -5,35 +5,54 @@ import type { Span } from "../../model/timeline/span.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
-const NONE: Problem[] = [];
-const sorted = new WeakMap<Session, Problem[]>();
+/** Problems in the order of their records, those of the whole file first. */
+export type ProblemList = Pick<readonly Problem[], "length" | "at">;
 
-/** In the order of their records, those of the whole file first. The same array until it grows. */
-export function problemsInOrder(session: Session): readonly Problem[] {
-  const known = sorted.get(session) ?? NONE;
-  if (known.length === session.problems.length) return known;
-  const all = known.concat(session.problems.slice(known.length));
-  sorted.set(session, all);
-  return all.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0));
+type BySeverity<List> = Record<Severity | "all", List>;
+export type Problems = BySeverity<ProblemList>;
+
+const sorted = new WeakMap<Session, BySeverity<Problem[]>>();
+
+const placeOf = ({ seq }: Problem) => seq ?? 0;
+
+/** The position of the first problem at or after a record. */
+const firstFrom = (list: readonly Problem[], seq: number) =>
+  bisect(list.length, (at) => placeOf(list[at]!) >= seq);
+
+/** New problems are nearly always about late records, so only the list's end is sorted again. */
+function addInOrder(list: Problem[], fresh: Problem[]): void {
+  const earliest = fresh.reduce((least, each) => Math.min(least, placeOf(each)), Infinity);
+  const end = list.splice(firstFrom(list, earliest + 1)).concat(fresh);
+  for (const problem of end.sort((a, b) => placeOf(a) - placeOf(b))) list.push(problem);
 }
 
-/** The problems that are left once the records through `cleared` are hidden. */
-export function problemsAfter(all: readonly Problem[], cleared: number): readonly Problem[] {
-  return cleared === 0 ? all : all.slice(bisect(all.length, (at) => (all[at]!.seq ?? 0) > cleared));
+function inOrder(session: Session): BySeverity<readonly Problem[]> {
+  let lists = sorted.get(session);
+  if (!lists) sorted.set(session, (lists = { all: [], error: [], warning: [], info: [] }));
+  if (lists.all.length === session.problems.length) return lists;
+  const fresh = session.problems.slice(lists.all.length);
+  addInOrder(lists.all, fresh);
+  for (const severity of SEVERITIES) {
+    const own = fresh.filter((problem) => problem.severity === severity);
+    addInOrder(lists[severity], own);
+  }
+  return lists;
+}
+
+/** The problems that are left once the records through `cleared` are hidden. Nothing is copied. */
+export function problemsAfter(session: Session, cleared: number): Problems {
+  function rest(list: readonly Problem[]): ProblemList {
+    const first = cleared === 0 ? 0 : firstFrom(list, cleared + 1);
+    return { length: list.length - first, at: (index) => list[first + index] };
+  }
+  const { all, error, warning, info } = inOrder(session);
+  return { all: rest(all), error: rest(error), warning: rest(warning), info: rest(info) };
 }
 
 /** The closest record with a problem, before or after `seq`. */
 export function nearestProblem(session: Session, seq: number, direction: 1 | -1) {
-  const all = problemsInOrder(session);
-  const next = bisect(all.length, (at) => (all[at]!.seq ?? 0) > seq - Number(direction < 0));
-  return all[direction < 0 ? next - 1 : next]?.seq ?? undefined;
-}
-
-/** The problems of the records from `first` through `last`. */
-function problemsBetween(session: Session, first: number, last: number): Problem[] {
-  const all = problemsInOrder(session);
-  const from = (seq: number) => bisect(all.length, (at) => (all[at]!.seq ?? 0) >= seq);
-  return all.slice(from(first), from(last + 1));
+  const { all } = inOrder(session);
+  return all[direction < 0 ? firstFrom(all, seq) - 1 : firstFrom(all, seq + 1)]?.seq ?? undefined;
 }
 
 export function worstOf(problems: readonly Problem[]): Problem | undefined {
@@ -46,17 +65,7 @@ export function worstOf(problems: readonly Problem[]): Problem | undefined {
 
 export function problemsOfTokens(session: Session, span: Span): Problem[] {
   const { seqs } = span.tokens!;
-  const between = problemsBetween(session, seqs[0]!, seqs.at(-1)!);
+  const { all } = inOrder(session);
+  const between = all.slice(firstFrom(all, seqs[0]!), firstFrom(all, seqs.at(-1)! + 1));
   return between.filter(({ seq }) => session.spans.ofToken(seq!) === span);
-}
-
-const grouped = new WeakMap<readonly Problem[], Map<Severity, number>>();
-
-export function countOf(problems: readonly Problem[], severity: Severity): number {
-  let counts = grouped.get(problems);
-  if (!counts) {
-    grouped.set(problems, (counts = new Map()));
-    for (const each of problems) counts.set(each.severity, (counts.get(each.severity) ?? 0) + 1);
-  }
-  return counts.get(severity) ?? 0;
 }

@@ -1,24 +1,27 @@
-import { yieldToEventLoop } from "../../model/slices.ts";
+import { Slices, yieldToEventLoop } from "../../model/slices.ts";
 
-/** After a frame, this many times its cost is left to reading records. */
+/** After a frame, this many times its cost is left to work that is waiting. */
 const REST_FACTOR = 4;
 const MAX_REST_MS = 200;
 
 /**
- * Returns a function that has `draw` called in a coming frame, however often it is asked. While
- * records pour in, frames are skipped, so that drawing takes a fifth of the time at most.
+ * Returns a function that has `draw` called in a coming frame, however often it is asked. Frames are
+ * skipped so that drawing takes a fifth of the time at most; if `prompt`, only during long work.
  */
-export function oncePerFrame(draw: () => void): () => void {
+export function oncePerFrame(draw: () => void, { prompt = false } = {}): () => void {
   let pending = false;
+  let drawnAt = 0;
   let restUntil = 0;
 
   async function onFrame(): Promise<void> {
     const start = performance.now();
-    if (start < restUntil) return void requestAnimationFrame(onFrame);
+    const mayRest = !prompt || Slices.ranOutAt > drawnAt;
+    if (mayRest && start < restUntil) return void requestAnimationFrame(onFrame);
     pending = false;
     draw();
     await yieldToEventLoop();
     const end = performance.now();
+    drawnAt = start;
     restUntil = end + Math.min((end - start) * REST_FACTOR, MAX_REST_MS);
   }
 

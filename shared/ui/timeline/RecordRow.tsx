@@ -7,12 +7,12 @@ import { formatBytes, formatClock, formatCount, formatDuration } from "../contro
 import { Marked } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";
-import { matchOf } from "../search/row-match.ts";
 import type { Selection } from "../store/selection.ts";
 import { ChangeTags } from "../what-if/ChangeTags.tsx";
 import { CallTags } from "./CallTags.tsx";
 import { DebuggerTags } from "./DebuggerTags.tsx";
-import { excerptOf, familyOf, sizeOfTokens, summaryOf } from "./row-text.ts";
+import { familyOf, sizeOfTokens } from "./row-text.ts";
+import { useRowText } from "./use-row-text.ts";
 
 /** A pause that a user of the app would notice. */
 const SLOW_MS = 1000;
@@ -52,6 +52,7 @@ function isInRange({ seq }: Row, selection: Selection | undefined): boolean {
 export function RecordRow(props: RecordRowProps) {
   const { id, index, row, timeline, columns, selected, selection, appAt, isPlayhead } = props;
   const { session, filter } = timeline;
+  const { text, token, match } = useRowText(timeline, row, selected ? selection : undefined);
   // When a what-if takes the session's place, the list renders its old rows once more.
   if (useInspector((state) => state.session) !== session) return null;
   const { log, spans } = session;
@@ -62,11 +63,6 @@ export function RecordRow(props: RecordRowProps) {
   const problem = problemOf(timeline, row);
   const span = spans.of(seq);
   const failsRun = span?.kind === "run" && span.outcome === "error" && label.type === "RUN_ERROR";
-  const selectedToken = selected && !selection?.tokens ? selection?.seq : undefined;
-  const { text, token } = folds
-    ? excerptOf(row, selectedToken)
-    : { text: summaryOf(session, seq), token: undefined };
-  const match = matchOf(timeline, row, selected ? selection : undefined);
 
   return (
     <div

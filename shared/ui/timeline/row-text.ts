@@ -28,6 +28,8 @@ export function familyOf({ kind, type }: RecordLabel): Family {
 const REMEMBERED_SUMMARIES = 2000;
 const summaries = new WeakMap<Session, Map<number, string>>();
 
+export const knownSummaryOf = (session: Session, seq: number) => summaries.get(session)?.get(seq);
+
 /** Remembered, because a summary costs a parse of the whole record. */
 export function summaryOf(session: Session, seq: number): string {
   const known = summaries.get(session) ?? new Map<number, string>();
