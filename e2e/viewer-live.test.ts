@@ -51,7 +51,7 @@ test("the list follows new rows only at the bottom, and outlasts the hub", async
 test("a long session opens at its newest rows, which stay put when the history comes", async () => {
   const { hub, page, viewer, tab, tree, selected } = await open();
   const { client, inspector } = engineApp({ url: hub.url });
-  client.emit(...ticks(LONG_RECORDS));
+  client.emit(...run(...Array(LONG_RECORDS).fill("a")), ...ticks(100));
   await inspector.flush();
   let release;
   const released = new Promise((resolve) => (release = resolve));
@@ -64,8 +64,8 @@ test("a long session opens at its newest rows, which stay put when the history c
     });
   });
   await page.reload();
-  await viewer.select("TICK", `{index: ${LONG_RECORDS - 3}}`);
-  await expect.poll(tree).toContain(`index: ${LONG_RECORDS - 3}`);
+  await viewer.select("TICK", "{index: 97}");
+  await expect.poll(tree).toContain("index: 97");
   await tab("State");
   await viewer.details.getByText("once the history has loaded").waitFor();
   expect(await viewer.button("Export").isDisabled()).toBe(true);

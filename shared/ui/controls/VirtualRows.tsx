@@ -82,7 +82,8 @@ export function VirtualRows(props: VirtualRowsProps) {
       if (measured === now.height) return now;
       const resized = { ...now, height: measured };
       const seesActive = activeTop >= now.top && activeTop < now.top + now.height;
-      return seesActive ? showing(resized, activeTop, rowHeight) : resized;
+      // Keeping the active row in view comes before staying at the bottom.
+      return seesActive ? showing({ ...resized, maxTop: Infinity }, activeTop, rowHeight) : resized;
     });
   });
   useLayoutEffect(() => {
