@@ -34,7 +34,7 @@ export class Frames {
     } else if (line.startsWith('{"')) this.emit(line, isLast);
     else if (!line) {
       this.data = undefined;
-      if (data) this.emit(data, isLast);
+      if (data !== undefined) this.emit(data, isLast);
     }
   }
 }

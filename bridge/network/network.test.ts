@@ -155,6 +155,17 @@ test("CRLF frames are read, and blamed for the official client's failure", async
   expect(await problems()).toEqual(["crlf-framing"]);
 });
 
+test("a frame with empty data is blamed for the official client's failure", async () => {
+  const { problems } = tapped();
+  const { url } = await startBackend((response) =>
+    response.end(`${sse(events.slice(0, 1))}event: ping\ndata:\n\n${sse(events.slice(1))}`),
+  );
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  const agent = new HttpAgent({ url, threadId: "t" });
+  await expect(agent.runAgent({ runId: "r" })).rejects.toThrow("JSON");
+  expect(await problems()).toContain("unreadable-frame");
+});
+
 test("an engine's stream is known by its events, even after a bad one, and then by its address", async () => {
   const { recorded } = tapped();
   const run = [envelope("NAVIGATE"), envelope("RUN_STARTED", { runId: "r" })];
