@@ -14,6 +14,9 @@ import { hubStore } from "../hub/test-support/hub-store.ts";
 /** Holds about 300 records, so that a long outage loses some. */
 const LOG_BYTES = 80_000;
 
+/** It keeps growing, so a viewer that has missed a patch cannot have it right by chance. */
+const stateAfter = (count: number) => ({ count, tally: "|".repeat(count / 50) });
+
 /** A load of an app whose engine counts numbered events. */
 function launchApp(url: string) {
   /** All that the bridge recorded, evicted or not. */
@@ -30,7 +33,7 @@ function launchApp(url: string) {
   onTestFinished(() => inspector.close());
   const engine = inspector.engine(() => {
     let tell;
-    return { consume: ({ value }) => tell({ count: value }), subscribe: (next) => (tell = next) };
+    return { consume: ({ value }) => tell(stateAfter(value)), subscribe: (next) => (tell = next) };
   });
   const app = {
     id: session.header.id,
@@ -131,7 +134,11 @@ test("through kills, cuts, stalls and reloads, each record arrives once or lies 
   }
   proxy.mend();
   await app().deliver();
+  // Whatever the seed, the last session has a gap.
+  for (const line of proxy.lines()) line.cut();
   app().emit(500);
+  await app().deliver();
+  // The whole state is recorded once the gap is sent.
   await app().deliver();
 
   // The viewers have come back and followed the reloads by themselves, and the state is whole.
@@ -140,7 +147,7 @@ test("through kills, cuts, stalls and reloads, each record arrives once or lies 
     await expect.poll(() => viewer.state.session!.lastSeq).toBe(app().truth.length);
     const { session } = viewer.state;
     expect(recordsOf(session!).some(({ kind }) => kind === "gap")).toBe(true);
-    expect(session!.stateAt(session!.lastSeq).app).toEqual({ count: app().sent });
+    expect(session!.stateAt(session!.lastSeq).app).toEqual(stateAfter(app().sent));
   }
   for (const one of apps.filter((each) => each.owed > 0 || existsSync(fileOf(each)))) {
     const text = readFileSync(fileOf(one), "utf8");
