@@ -67,7 +67,7 @@ export function VirtualRows(props: VirtualRowsProps) {
     const element = scroller.current!;
     // Setting it to what it is would end a smooth scroll.
     if (height > 0 && Math.abs(element.scrollTop - scrollTop) >= 1) element.scrollTop = scrollTop;
-  }, [scrollTop, height]);
+  }, [scrollTop, start, height]);
 
   function onScroll(): void {
     const by = scroller.current!.scrollTop - scrollTop;
