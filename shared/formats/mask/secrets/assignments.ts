@@ -2,12 +2,13 @@ import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
 import { isPlaceholder, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
 import type { Secrecy } from "./names.ts";
+import { isSpokenPassword } from "./spoken-password.ts";
 
 const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,24}`, "gi");
 const NAME_START = /[\w-]{0,40}$/;
-/** What stands between a name and its value, in code, Markdown, XML, a command or a sentence. */
+/** What stands between a name and its value, in code, Markdown, a table, XML, a command or a sentence. */
 const LINK =
-  /(?:\\{0,7}["'`*\]]){0,3}(?:[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to | [a-z]{2,10}: )| )[ \t]{0,40}(?:\*\*|[bf](?=["']))?/y;
+  /(?:\\{0,7}["'`*\]]){0,3}(?:[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to | \| | [a-z]{2,10}: )| )[ \t]{0,40}(?:\*\*|[bf](?=["']))?/y;
 const OPENING_QUOTE = /\\{0,7}["'`]/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) +/iy;
 const BARE_VALUE = /(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|\\(?![\\"'nrt])){1,100000}/y;
@@ -52,7 +53,10 @@ export function findAssignments(text: string, finds: Find[]): void {
     if (!quoted && offset === 0) {
       const tight = !!tag || (sign !== undefined && sign !== ":" && !link[0].includes(" "));
       const alone = !verb && (tight || /^(?:[\r\n]|\\n|$)/.test(text.slice(end, end + 2)));
-      if (!isBareSecret(value, secrecy, alone || isOption, tight)) continue;
+      const spoken =
+        /(?:is|was|now):? $/.test(verb ?? "") &&
+        isSpokenPassword(name, value, text.slice(end, end + 8));
+      if (!isBareSecret(value, secrecy, alone || isOption || spoken, tight)) continue;
     }
     finds.push({ start: start + offset, end, rule: NAMED_VALUE });
     NAME_END.lastIndex = end;

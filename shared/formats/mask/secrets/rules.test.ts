@@ -35,6 +35,13 @@ describe("by its shape", () => {
     ["/a?token=", "abcdefgh", "&b=1"],
     ["password: ", "Tr(ub4dor", " then"],
     ["the PIN is ", "4821", "."],
+    ["my password is ", "swordfish", ""],
+    ["The wifi password is ", "sunflowerseed", ". Enjoy"],
+    ["My password was ", "Springtime", " and it no longer works"],
+    ["| password | ", noise(12), " |"],
+    ["mysql -u root -p", "swordfish", " shop"],
+    ["/weather?q=Oslo&appid=", noise(32), ""],
+    ["/bot123456789:", `AA${noise(33)}`, "/sendMessage"],
   ])("%s…", async (before, secret, after) => {
     expect(await inState(before + secret + after)).toBe(before + stars(secret) + after);
   });
@@ -96,6 +103,9 @@ describe("ordinary text stays", () => {
   test.each([
     "Your password must be 8 characters long. Password: required.",
     "The password is incorrect, and the token is expired. The secret is patience.",
+    "My password is forgotten. The password is unreadable, the password is INCORRECT and that is all",
+    "Your password is stored safely. A password is something you know. The password is incorr",
+    "| password | string | The user's own |\nmysql -u root -p shop",
     "Passwords are case-sensitive; the token is base64-encoded and the secret is 256-bit.",
     "Send a Bearer token in the Authorization header. Basic usage is simple.",
     "Bearer authentication is token-based. Time to first token: 250ms. Token: 1500 used.",

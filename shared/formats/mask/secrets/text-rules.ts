@@ -1,4 +1,5 @@
 import { findAssignments } from "./assignments.ts";
+import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
 import { HAS_NAME_HINT, isPlaceholder } from "./names.ts";
 import { findVendorKeys, mayHoldVendorKey } from "./vendor-rules.ts";
@@ -54,6 +55,17 @@ const RULES: Rule[] = [
     accepts: (key) => /[A-Za-z\d]{12}/.test(key) || /[A-Z]/.test(key),
   },
   {
+    name: "API key",
+    // A Telegram bot's, which stands in the path of each of its requests.
+    hint: /:AA[\w-]{30}/,
+    pattern: /\d{6}:(AA[\w-]{30,})/g,
+  },
+  {
+    name: NAMED_VALUE,
+    hint: /mysql/,
+    pattern: /\bmysql(?:dump|admin)? (?:[^\n|;&]{0,200}? )?-p['"]?([^\s'"`\\]{4,})/g,
+  },
+  {
     name: "AWS key",
     hint: /A[KS]IA/,
     pattern: word(String.raw`(A[KS]IA[A-Z\d]{16})(?![A-Za-z\d])`),
@@ -82,7 +94,7 @@ const RULES: Rule[] = [
   {
     name: "URL credentials",
     hint: /[?&][\w-]{3,19}=/,
-    pattern: /[?&](?:key|sig|code|[\w-]{0,10}signature)=([\w%.~+/=-]{16,})/gi,
+    pattern: /[?&](?:key|sig|code|appid|[\w-]{0,10}signature)=([\w%.~+/=-]{16,})/gi,
     accepts: hasDigitOrBothCases,
   },
   {
