@@ -1,9 +1,20 @@
+import { FRAMING_FAULTS } from "../../model/problems/framing-faults.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
 
 /** Says why `text`, which starts at `line` of a file, is no JSON. */
 export function badText(text: string, line: number | undefined, cutOff: boolean): UnreadableData {
+  const message = framingFaultOf(text.slice(0, 2000))?.cause;
+  if (message) return { reason: "syntax", message, text, line };
   const reason = cutOff ? "cut-off" : "syntax";
   return { reason, message: cutOff ? "The text ends in mid-value." : whyNotJson(text), text, line };
+}
+
+function framingFaultOf(start: string) {
+  if (/^data: ?\{/.test(start)) return FRAMING_FAULTS.framedTwice;
+  if (/^(?:\{'type': |(?:\w+\()?type=<EventType\.)/.test(start)) return FRAMING_FAULTS.python;
+  return /^\{.*["}\]\d]\}\\n\\n(?:data:|$)/.test(start.replace(/"(?:[^"\\]|\\.)*"?/g, '"'))
+    ? FRAMING_FAULTS.escapedBreaks
+    : undefined;
 }
 
 function whyNotJson(text: string): string {

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../../protocol/json.ts";
 
 /** Loose on purpose: a stream with misspelt types or fields is one that we want to explain. */
 const PROTOCOL_TYPE =
-  /^(run.?(started|finished|error)|text.?message|tool.?(call|result)|state.?(snapshot|delta)|step.?(started|finished))/i;
+  /^(EventType\.)?(run.?(started|finished|error)|text.?message|tool.?(call|result)|state.?(snapshot|delta)|step.?(started|finished))/i;
 const UPPER_CASE_TYPE = /^[A-Z][A-Z0-9_]{2,}$/;
 
 /** The years 2001 to 2286. Seconds and microseconds of our times fall outside. */
@@ -23,7 +23,8 @@ export function looksLikeEvent(value: Json | undefined): boolean {
 }
 
 /** The same for text that does not parse, or has not been parsed. */
-export const mentionsEvent = (text: string) => /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")/.test(text);
+export const mentionsEvent = (text: string) =>
+  /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")|'type': '[A-Z]+_[A-Z]|<EventType\.[A-Z]+_/.test(text);
 
 /** Stricter, for picking streams out of all of a page's traffic. */
 export const namesProtocolEvent = (text: string) =>

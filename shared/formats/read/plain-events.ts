@@ -1,7 +1,7 @@
 import type { Json } from "../../protocol/json.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
 import { onOneLine } from "../json-text.ts";
-import { looksLikeEvent, mentionsEvent, timeOf } from "./event-shape.ts";
+import { looksLikeEvent, mentionsEvent, namesProtocolEvent, timeOf } from "./event-shape.ts";
 import type { ValueListener } from "./json-values.ts";
 import { entryOf, unreadableEntry } from "./recording.ts";
 import type { Entry, Recording } from "./recording.ts";
@@ -32,6 +32,11 @@ export class PlainEvents implements ValueListener, SseListener {
 
   stray(text: string, line: number): void {
     this.recording.strayLine(text, line);
+  }
+
+  named(name: string): void {
+    if (!this.recording.recognised && namesProtocolEvent(`"type":"${name}"`))
+      this.recording.recognise();
   }
 
   crlf(): void {

@@ -1,3 +1,4 @@
+import { FRAMING_FAULTS } from "../../model/problems/framing-faults.ts";
 import { onOneLine, tryParse } from "../json-text.ts";
 import { badText } from "./bad-text.ts";
 import { timeOf } from "./event-shape.ts";
@@ -9,15 +10,13 @@ import type { Entry } from "./recording.ts";
 
 export const SSE_LINE = /^\s*(data|event|id|retry)?:/;
 
-const UNSEPARATED =
-  "These data: lines have no blank line between them, so a client reads them as one frame, " +
-  "which is not JSON. They are shown here as separate events.";
-
 export interface SseListener {
   entry(entry: Entry): void;
   /** A line that is no SSE field. Clients skip it. */
   stray(text: string, line: number): void;
   crlf(): void;
+  /** The value of an `event:` line. Clients skip that too. */
+  named?(name: string): void;
   /** For a stream inside a JSON string: the line of the file that stands for all of its own. */
   fileLine?: number;
 }
@@ -39,6 +38,8 @@ export class SseReader implements LineReader {
     } else if (field === "") {
       if (end === "crlf" && this.data !== undefined) this.listener.crlf();
       if (end !== "none") this.dispatch(false);
+    } else if (field.startsWith("event:")) {
+      this.listener.named?.(field.slice(6).trim());
     } else if (!SSE_LINE.test(field)) {
       this.listener.stray(text, number);
     }
@@ -63,7 +64,7 @@ export class SseReader implements LineReader {
     const value = tryParse(this.data!);
     if (value === undefined) return;
     if (!this.reportedUnseparated) {
-      const found = { message: UNSEPARATED, text: "", line: this.firstLine };
+      const found = { message: FRAMING_FAULTS.unseparated.cause, text: "", line: this.firstLine };
       this.listener.entry(unreadableEntry({ reason: "syntax", ...found }, timeOf(value)));
     }
     this.reportedUnseparated = true;

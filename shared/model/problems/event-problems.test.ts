@@ -61,6 +61,7 @@ scenarios("an event's shape", [
   ["timestamps in microseconds", each({ timestamp: 1.8e15 }), ["1 warning timestamp-unit"], "Divide"],
   ["timestamps in milliseconds", each({ timestamp: 1.8e12 }), []],
   ["a misspelled type", e.run({ type: "StateSnapshot" }), ["2 warning unknown-event-type"], '"STATE_SNAPSHOT"'],
+  ["every type misspelled", hello.map((event) => ({ ...event, type: `EventType.${event.type}` })), ["1 error unknown-event-type"], '"RUN_STARTED"'],
   ["an unknown field", each({ model: "m" }), ["1 info unknown-field"]],
   ["an unknown patch operation", e.run(e.stateDelta({ op: "merge", path: "" })), ["2 warning unknown-variant"]],
   ["THINKING events", e.run({ type: "THINKING_START", title: "Hm" }, { type: "THINKING_END" }), ["2 warning retired-thinking-events"]],
@@ -69,6 +70,7 @@ scenarios("an event's shape", [
 
 // prettier-ignore
 scenarios("the order of events", [
+  ["a new id on every event", e.run(e.textStart("a"), e.textContent("b", "x"), e.textContent("c", "y"), e.textEnd("d")), ["3 fatal not-open"], 'The open one is "a"'],
   ["a file that begins mid-run", [e.callArgs("c1", '1}'), e.callEnd("c1"), e.toolResult("c0"), e.stateDelta(replace("/a")), ...hello.slice(2)], ["1 fatal no-run-started"], "began in the middle of a run"],
   ["a message left open", e.run(e.textStart("m1"), e.callStart("c1")), ["4 fatal run-finished-while-open"], 'message "m1" and tool call "c1"'],
   ["an end just after the run's", [...e.run(e.textStart("m1")), e.textEnd("m1")], ["3 fatal run-finished-while-open"]],
@@ -95,6 +97,9 @@ scenarios("the order of events", [
 
 // prettier-ignore
 scenarios("messages and tool calls", [
+  ["interleaved chunks of two calls", e.run(['{"a"', ":1}"].flatMap((delta) => ["c1", "c2"].map((toolCallId) => ({ type: "TOOL_CALL_CHUNK", toolCallId, toolCallName: "f", delta })))), ["2 error arguments-not-json", "3 error arguments-not-json"], "To interleave calls"],
+  ["a reply in chunks with its reasoning's id", e.run(e.reasoning("x", "Hm"), chunk({ messageId: "x", delta: "Hi" })), ["5 error message-id-shared"], "TEXT_MESSAGE_CHUNK reuses"],
+  ["a snapshot that keeps a message but not its call", e.run(e.text("m1", "Hi"), e.toolCall("c1", "f", ["{}"], { parentMessageId: "m1" }), e.messagesSnapshot(said("m1", "Hi"))), ["8 warning snapshot-drops-tool-calls"], '"c1"'],
   ["reasoning and text with one id", e.run(e.reasoning("x", "Hm"), e.text("x", "Yes")), ["5 error message-id-shared"]],
   ["a reply with the question's id", [withHistory(said("u1", "Hi", "user")), ...e.text("u1", "Yes"), e.runFinished()], ["2 error message-id-shared"]],
   ["one id for every reply", [...hello, ...hello], ["7 warning message-id-reused"]],

@@ -1,6 +1,8 @@
 /**
  * What may stay of a value, by where it stands.
  * - `name`: an id or a name from the app's code stays, if it looks like one
+ * - `thread`: the same, but only if it also looks made up by a program
+ * - `cause`: the inspector's own words on a frame stay
  * - `word`: one of the protocol's own words stays, or a media type
  * - `number`: a number stays
  * - `data`: nothing stays, but values that were equal are equal afterwards, and no others
@@ -15,6 +17,8 @@
  */
 export type Shape =
   | "name"
+  | "thread"
+  | "cause"
   | "word"
   | "number"
   | "data"
@@ -84,7 +88,8 @@ const message = object("data", {
 export const PATCH = object("opaque", { op: "name", "path from": "pointer", value: "data" });
 
 const input = object("opaque", {
-  "threadId runId parentRunId protocolVersion": "name",
+  threadId: "thread",
+  "runId parentRunId protocolVersion": "name",
   messages: message,
   state: "data",
   tools: object("opaque", { name: "name", "description parameters metadata": "opaque" }),
@@ -107,10 +112,11 @@ const usage = object("opaque", {
     "number",
 });
 
-const envelope = object("opaque", { "id runId threadId": "name", timestamp: "number" });
+const envelope = object("opaque", { "id runId": "name", threadId: "thread", timestamp: "number" });
 
 const anyEvent: Record<string, Shape> = {
-  "type threadId runId messageId toolCallId subagentRunId": "name",
+  "type runId messageId toolCallId subagentRunId": "name",
+  threadId: "thread",
   timestamp: "number",
   meta: envelope,
   "payload rawEvent": "opaque",
@@ -188,7 +194,12 @@ export const RECORD_SHAPES = {
     error: object("opaque", { "message stack": "opaque" }),
   }),
   mark: object("opaque", { "type discarded what": "name", at: "number" }),
-  unreadable: object("opaque", { reason: "name", line: "number", "message text": "opaque" }),
+  unreadable: object("opaque", {
+    reason: "name",
+    line: "number",
+    message: "cause",
+    text: "opaque",
+  }),
   gap: object("opaque", { reason: "name", through: "number" }),
 };
 

@@ -1,15 +1,14 @@
+import { framingFault } from "../../../model/problems/framing-faults.ts";
 import { pointerKeys } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import type { Echo } from "../streams/echoes.ts";
 import { Substitutes } from "../substitutes.ts";
 import { Keys } from "./keys.ts";
+import { isMadeUpThread, isName } from "./names.ts";
 import { blankFrames } from "./event-text.ts";
 import { CONTENT, fieldShape, isFieldName, PART, PATCH, PROTOCOL_WORDS } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
 import { ARGUMENTS_STYLE, blank, blankNumber, NumberStandIns, TEXT_STYLE } from "./stand-ins.ts";
-
-/** What code calls things. A sentence, an address or a word in another script is no name. */
-const NAME = /^[\w.:/|#+=-]{0,128}$/;
 
 const MEDIA_TYPE = /^(?:image|audio|video|text|application)\/[\w.+-]{1,80}$/;
 
@@ -103,6 +102,8 @@ export class Values {
 
   private string(text: string, shape: Shape): string {
     if (text === "" || (shape === "name" && this.isName(text))) return text;
+    if (shape === "thread" && isMadeUpThread(text) && this.isName(text)) return text;
+    if (shape === "cause") return framingFault(text) ? text : this.string(text, "opaque");
     if (shape === "word" && (PROTOCOL_WORDS.has(text) || MEDIA_TYPE.test(text))) return text;
     if (shape === "frames") return blankFrames(text);
     if (shape === "pointer") return this.follow(text, "data").path;
@@ -117,16 +118,15 @@ export class Values {
   }
 
   private number(value: number, shape: Shape): number {
-    if (shape === "number" || shape === "name") return value;
+    if (shape === "number" || (shape === "name" && isName(String(value)))) return value;
     if (!this.settled) this.tally.number++;
     if (shape !== "opaque") return this.numbers.of(value);
     return this.settled ? blankNumber(value) : value;
   }
 
   private isName(text: string): boolean {
-    let isName = this.names.get(text);
-    if (isName === undefined)
-      this.names.set(text, (isName = NAME.test(text) && !this.isSecret(text)));
-    return isName;
+    let stays = this.names.get(text);
+    if (stays === undefined) this.names.set(text, (stays = isName(text) && !this.isSecret(text)));
+    return stays;
   }
 }

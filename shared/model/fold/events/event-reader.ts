@@ -1,6 +1,6 @@
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json } from "../../../protocol/json.ts";
-import { checkFlaws } from "../../problems/checks/flaws.ts";
+import { checkFlaws, checkUnknownType } from "../../problems/checks/flaws.ts";
 import { ANY_EVENT } from "../../problems/judge.ts";
 import type { Judge } from "../../problems/judge.ts";
 import * as rules from "../../problems/rules/shape.ts";
@@ -63,7 +63,7 @@ export class EventReader {
   private readFlawed(sent: NormalEvent, judge: Judge): NormalEvent | undefined {
     const event = this.upgrade(sent, judge);
     const shape = eventTypes.get(event.type);
-    if (!shape) return void judge.raise(rules.unknownType, event, { once: event.type });
+    if (!shape) return void checkUnknownType(event.type, judge);
     if (isEnvelope(event)) {
       judge.raise(rules.envelopeToClient, event);
       // That fault is the whole stream's, so the rest is read as what it is.
@@ -85,7 +85,8 @@ export class EventReader {
       const found =
         fields[name] ?? (name === "toolName" && !enveloped ? fields.toolCallName : undefined);
       if (typeof found === "string") continue;
-      judge.raise(rules.payloadField, { type: sent.type, name, found }, { once: sent.type });
+      const once = name.endsWith("Id") ? name : sent.type;
+      judge.raise(rules.payloadField, { type: sent.type, name, found }, { once });
     }
     const event = this.upgrade(enveloped ? flattenEnvelope(sent) : withOfficialNames(sent), judge);
     const shape = this.fits(event) ? undefined : eventTypes.get(event.type);

@@ -12,6 +12,8 @@ export class OpenSpans {
   mayLackStart = false;
   /** A server that pairs its steps wrongly does so all through a run, which is one fault. */
   private stepsAreBlamed = false;
+  /** An open span whose events came under another id. Some servers make a new id for each. */
+  private misnamed: OpenSpan | undefined;
 
   constructor(
     private readonly ids: Ids,
@@ -75,6 +77,7 @@ export class OpenSpans {
     for (const open of this.open) if (open.size > 0) open.clear();
     this.excuseAll();
     this.mayLackStart = this.stepsAreBlamed = false;
+    this.misnamed = undefined;
   }
 
   fork(): OpenSpans {
@@ -99,8 +102,10 @@ export class OpenSpans {
     if (byChunks && judge.hasSaid(rules.alreadyOpen, kind.noun + id)) return;
     // A wrong id leaves the span that was meant open, which is the same fault.
     const open = this.open[kind.index]!;
+    if (closedAt === undefined && this.misnamed && open.get(this.misnamed.id) === this.misnamed)
+      return;
     const [meant] = closedAt === undefined && open.size === 1 ? open.values() : [];
-    if (meant) this.blamable.delete(meant);
+    if (meant && this.blamable.delete(meant)) this.misnamed = meant;
     const details = {
       type,
       kind,

@@ -6,6 +6,15 @@ const pathsOf = (flaws: Flaw[]) => flaws.map(({ path }) => path);
 /** The same field of another item in a list is the same fault. */
 const fieldOf = ({ path }: Flaw) => path.replace(/\/\d+/g, "");
 
+/** A server that misspells RUN_STARTED misspells every type, and its chat stays blank. */
+export function checkUnknownType(type: string, judge: Judge): void {
+  const meant = rules.typeMeant(type);
+  if (meant && judge.hasSaid(rules.unknownType, "")) return;
+  if (meant === "RUN_STARTED")
+    judge.raise(rules.unknownType, { type }, { severity: "error", once: "" });
+  else judge.raise(rules.unknownType, { type }, { once: `type ${type}` });
+}
+
 /** Reports an event's flaws. One that the client fails on leaves those it would forgive unsaid. */
 export function checkFlaws(type: string, flaws: Flaw[], judge: Judge): void {
   const of = <Kind extends Flaw["kind"]>(kind: Kind) =>

@@ -1,6 +1,7 @@
 import type { Message } from "../../fold/conversation.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
 import { callsOf, pushTo } from "../../fold/messages/tool-calls.ts";
+import type { Transcript } from "../../fold/messages/transcript.ts";
 import * as rules from "../rules/messages.ts";
 
 /** Servers trim the text that they store. */
@@ -17,6 +18,9 @@ export function checkSnapshot(
   const twin = sent.find(({ id }) => ids.size === ids.add(id).size);
   if (twin)
     judge.raise(rules.idDuplicated, { type: "MESSAGES_SNAPSHOT", id: twin.id }, { once: twin.id });
+
+  const calls = droppedCalls(before, transcript);
+  if (calls.length > 0) judge.raise(rules.snapshotDropsCalls, calls);
 
   const gone = before.filter((message) => !ids.has(message.id) && isVisible(message));
   if (gone.length === 0) return;
@@ -50,6 +54,16 @@ export function checkSnapshot(
     once: severity + order.since,
   } as const;
   judge.raise(rules.snapshotRenames, renamed, options);
+}
+
+/** Those of messages that stay. As many calls under other ids are no loss. */
+function droppedCalls(before: readonly Message[], transcript: Transcript): string[] {
+  return before.flatMap((old) => {
+    const calls = callsOf(old);
+    const kept = calls.length > 0 && transcript.find(old.id);
+    if (!kept || callsOf(kept).length >= calls.length) return [];
+    return calls.map(({ id }) => id).filter((id) => !transcript.findCall(id));
+  });
 }
 
 /** Instructions are not shown, and snapshots have their own rules for reasoning and activities. */

@@ -34,7 +34,8 @@ export class TextChecks {
   constructor(readonly startedAt: PersistentMap<number>) {}
 
   start(event: KnownEvent, fromChunk: boolean, transcript: Transcript, judge: Judge): void {
-    const { type, messageId: id, role = "assistant" } = event;
+    const { messageId: id, role = "assistant" } = event;
+    const type = fromChunk ? event.type.replace("_START", "_CHUNK") : event.type;
     const held = transcript.find(id);
     const offset = typeof held?.content === "string" ? held.content.length : 0;
     const { seq } = judge;

@@ -18,12 +18,15 @@ export class ToolChecks {
   private readonly open = new Map<string, { lastDelta: number; losses: number | undefined }>();
   /** Results for calls that may have been in unknown history, until the call turns up after all. */
   private readonly early = new Map<string, number>();
+  /** Chunked calls that another event ended too soon. Their other pieces are the same fault. */
+  private readonly cutShort = new Set<string>();
 
   constructor(readonly startedAt: PersistentMap<number>) {}
 
   start(event: KnownEvent, transcript: Transcript, judge: Judge): void {
     const { toolCallId: id, parentMessageId } = event;
     if (this.open.has(id)) return void this.open.delete(id);
+    if (this.cutShort.has(id)) return;
     const parent = parentMessageId ? transcript.find(parentMessageId) : undefined;
     if (transcript.findCall(id)) {
       judge.raise(rules.callReused, { id }, { related: this.startedAt.get(id) });
@@ -63,7 +66,8 @@ export class ToolChecks {
       isJson(`[${text.replace(/([}\]])\s*([{[])/g, "$1,$2")}]`) && /[}\]]\s*[{[]/.test(text);
     const seq = fromChunk ? call.lastDelta : judge.seq;
     const related = fromChunk ? this.startedAt.get(id) : call.lastDelta;
-    judge.raise(rules.argumentsNotJson, { id, text, backToBack }, { seq, related });
+    if (fromChunk) this.cutShort.add(id);
+    judge.raise(rules.argumentsNotJson, { id, text, backToBack, fromChunk }, { seq, related });
   }
 
   result(event: KnownEvent, history: History, transcript: Transcript, judge: Judge): void {
@@ -84,6 +88,7 @@ export class ToolChecks {
   /** Also for a run that fails, which may cut arguments short. */
   forgetOpen(): void {
     if (this.open.size > 0) this.open.clear();
+    if (this.cutShort.size > 0) this.cutShort.clear();
     if (this.early.size > 0) this.early.clear();
   }
 }

@@ -1,4 +1,5 @@
 import type { UnreadableData } from "../../../protocol/records.ts";
+import { framingFault } from "../framing-faults.ts";
 import { ANY_EVENT } from "../judge.ts";
 import type { Judge } from "../judge.ts";
 import { unreadableFrame, unreadableRecord } from "../rules/stream.ts";
@@ -8,8 +9,9 @@ export function checkUnreadable(data: UnreadableData, judge: Judge): void {
   // A bad line among a bridge's records was damaged in the file; no client ever saw it.
   const wasSent =
     judge.sourceKind === "stream" || (judge.sourceKind === "agent" && line === undefined);
-  if (wasSent && (reason === "syntax" || reason === "cut-off")) judge.raise(unreadableFrame, data);
-  else {
+  if (wasSent && (reason === "syntax" || reason === "cut-off")) {
+    judge.raise(unreadableFrame, data, { once: framingFault(data.message)?.cause });
+  } else {
     const pastLimit = reason === "too-large" || reason === "too-deep";
     judge.raise(unreadableRecord, data, { severity: pastLimit ? "warning" : "error" });
   }

@@ -60,7 +60,12 @@ export const emptyDelta = rule<{ type: string }>({
   fix: "Skip the model's empty chunks.",
 });
 
-export const argumentsNotJson = rule<{ id: string; text: string; backToBack: boolean }>({
+export const argumentsNotJson = rule<{
+  id: string;
+  text: string;
+  backToBack: boolean;
+  fromChunk: boolean;
+}>({
   id: "arguments-not-json",
   severity: "error",
   when: "A tool call's arguments, once complete, are not JSON.",
@@ -68,9 +73,11 @@ export const argumentsNotJson = rule<{ id: string; text: string; backToBack: boo
     `The arguments of tool call ${quoteLong(id)} are not JSON${backToBack ? ", but several JSON values back to back" : ""}: ${quote(text)}.`,
   effect: "The tool gets empty arguments or fails to parse them, and its card stays blank.",
   fix: "Make the deltas of a call add up to one JSON value, and end the call only after the last.",
-  exactFix: ({ backToBack }) =>
-    backToBack &&
-    "If the second value is another call's, start that call with its own toolCallId. If it repeats the first, send the arguments once.",
+  exactFix: ({ backToBack, fromChunk }) =>
+    backToBack
+      ? "If the second value is another call's, start that call with its own toolCallId. If it repeats the first, send the arguments once."
+      : fromChunk &&
+        "Send a call's chunks in a row, adding up to one JSON value: another call's chunk, text or state ends it. To interleave calls, use TOOL_CALL_START, ARGS and END.",
 });
 
 export const callReused = rule<{ id: string }>({
@@ -124,6 +131,16 @@ export const snapshotDrops = rule<Message[]>({
     `MESSAGES_SNAPSHOT omits ${counted(dropped.length, "message")}, which the client deletes: ${listed(dropped, nameMessage)}.`,
   effect: "Those messages vanish from the chat.",
   fix: "Put the whole history in a snapshot, or send none.",
+});
+
+export const snapshotDropsCalls = rule<string[]>({
+  id: "snapshot-drops-tool-calls",
+  severity: "warning",
+  when: "MESSAGES_SNAPSHOT keeps a message, but leaves out tool calls that it had.",
+  message: (ids) =>
+    `MESSAGES_SNAPSHOT omits ${counted(ids.length, "tool call")}, which the client deletes: ${listed(ids, quoteLong)}.`,
+  effect: "Their cards vanish from the chat.",
+  fix: 'Put each assistant message\'s calls in its "toolCalls" in snapshots.',
 });
 
 export type Renamed = { from: Message; to: string; callId: string | undefined };

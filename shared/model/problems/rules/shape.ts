@@ -16,7 +16,7 @@ export const notAnEvent = fatalRule<{ data: Json }>({
   when: "A frame is not an object with a `type`.",
   message: ({ data }) =>
     `This frame is ${describe(data)}, ${isJsonObject(data) ? "and has no event type" : "not an event object"}.`,
-  fix: 'Send one JSON object a frame, with its event type in "type".',
+  fix: 'Send one JSON object a frame, with its event type in "type". The client does not read an "event:" line.',
 });
 
 export const encodedTwice = fatalRule<{ data: string }>({
@@ -86,17 +86,22 @@ export const payloadField = rule<Typed & { name: string; found: Json | undefined
   fix: "Send the field, or map the backend's name for it in the client's transform.",
 });
 
+const letters = (type: string) => type.replace(/^EventType\.|[^a-z]/gi, "").toUpperCase();
+const typesByLetters = new Map([...eventTypes.keys()].map((type) => [letters(type), type]));
+
+/** The official type that an unknown one is a misspelling of. */
+export const typeMeant = (type: string) => typesByLetters.get(letters(type));
+
 export const unknownType = rule<Typed>({
   id: "unknown-event-type",
   severity: "warning",
-  when: "An event's type is none of the 31 official ones.",
+  when: "An event's type is none of the 31 official ones. An error if RUN_STARTED is misspelled, as all then are.",
   message: ({ type }) => `${quote(type)} is not an AG-UI event type, so the client drops it.`,
   effect: "Whatever these events carry never reaches the UI. Clients before 1.0 fail the run.",
   fix: "Use an official type, or send your own data as a CUSTOM event.",
   exactFix({ type }) {
-    const letters = (name: string) => name.replace(/[^a-z]/gi, "").toUpperCase();
-    const meant = [...eventTypes.keys()].find((known) => letters(known) === letters(type));
-    return meant && `Spell the type "${meant}".`;
+    const meant = typeMeant(type);
+    return meant && `Spell the type "${meant}", and any others in that style.`;
   },
 });
 

@@ -1,5 +1,6 @@
 import type { EndData, UnreadableData } from "../../../protocol/records.ts";
 import type { OpenSpan } from "../../fold/order/spans.ts";
+import { framingFault } from "../framing-faults.ts";
 import { fatalRule, rule } from "../rule.ts";
 import { quote, quoteLong, seconds } from "../wording.ts";
 import { nameSpans } from "./order.ts";
@@ -92,9 +93,11 @@ export const unreadableFrame = fatalRule<UnreadableData>({
   message: ({ reason, line, text, message }) =>
     reason === "cut-off"
       ? `${where(line)} is cut off: ${quote(text)}.`
-      : `${where(line)} is not JSON: ${quote(text)}. The cause: ${quoteLong(message)}`,
+      : `${where(line)} is not JSON${text ? `: ${quote(text)}` : ""}. ${framingFault(message)?.cause ?? `The cause: ${quoteLong(message)}`}`,
   fix: "Send each event as JSON in one frame, with a blank line after it and nothing else in the data.",
-  exactFix({ reason, text }) {
+  exactFix({ reason, text, message }) {
+    const fault = framingFault(message);
+    if (fault) return fault.fix;
     if (text.includes("[DONE]")) return "Do not send [DONE]: RUN_FINISHED ends an AG-UI stream.";
     return (
       reason === "cut-off" &&
