@@ -1,6 +1,6 @@
 import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
-import { isPlaceholder, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
+import { isPlaceholder, looksGenerated, NAME_HINT, secrecyOf, secretStart } from "./names.ts";
 import type { Secrecy } from "./names.ts";
 import { isSpokenPassword } from "./spoken-password.ts";
 
@@ -22,9 +22,9 @@ const CLOSING_MARKS = /(?:[.,;:)\]}]|\*\*)+$/;
 const CODE = /^(?:[A-Za-z_.]{1,80}[([]\D*$|[a-z_]+(?:\.[A-Za-z_]+)+$|\$[({]|[{[(/])/;
 const TYPE_OR_STATE =
   /^(?:str|any|number|int|bool|boolean|text|optional|await|new|missing|invalid|expired|incorrect|wrong|empty|hidden|unknown|not|yes|no|ok|set|unset|changed|reset|valid|nil)$/i;
-/** "256-bit", "SHA-256", "base64-encoded". */
+/** "256-bit", "SHA-256", "base64-encoded", "varchar(255". */
 const JARGON =
-  /^(?:\d+-[a-z]+|\d{1,4}m?s|[A-Za-z]+-\d{1,3}|(?:base|sha|aes|utf|argon|oauth)\d+[a-z-]*)$/i;
+  /^(?:\d+-[a-z]+|\d{1,4}m?s|[A-Za-z]+-\d{1,3}|(?:base|sha|aes|utf|argon|oauth)\d+[a-z-]*|(?:n?varchar|char|string|binary)\(\d+)$/i;
 
 /** Values that follow a secret's name in plain text, such as `password=…` or "my token is …". */
 export function findAssignments(text: string, finds: Find[]): void {
@@ -49,7 +49,8 @@ export function findAssignments(text: string, finds: Find[]): void {
     const offset = secretStart(value, secrecy);
     // A long value is not read twice, whatever it turns out to be.
     if (value.length > 200) NAME_END.lastIndex = end;
-    if (offset === undefined) continue;
+    // A table more often describes a field than gives its value.
+    if (offset === undefined || (verb === " | " && !looksGenerated(value))) continue;
     if (!quoted && offset === 0) {
       const tight = !!tag || (sign !== undefined && sign !== ":" && !link[0].includes(" "));
       const alone = !verb && (tight || /^(?:[\r\n]|\\n|$)/.test(text.slice(end, end + 2)));

@@ -105,7 +105,7 @@ describe("ordinary text stays", () => {
     "The password is incorrect, and the token is expired. The secret is patience.",
     "My password is forgotten. The password is unreadable, the password is INCORRECT and that is all",
     "Your password is stored safely. A password is something you know. The password is incorr",
-    "| password | string | The user's own |\nmysql -u root -p shop",
+    "| password | string | The user's own |\n| password | VARCHAR(255) |\n| apiKey | `SecretStr` |\nmysql -u root -p shop",
     "Passwords are case-sensitive; the token is base64-encoded and the secret is 256-bit.",
     "Send a Bearer token in the Authorization header. Basic usage is simple.",
     "Bearer authentication is token-based. Time to first token: 250ms. Token: 1500 used.",

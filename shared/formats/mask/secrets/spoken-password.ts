@@ -7,11 +7,11 @@ const PREDICATE_ENDING =
   /^[a-z]+(?:[^e]ed|ing|[ai]ble|less|ive|ous|ful|ly|[ae]nt|ary|ory|al|ic|ate|ete|where)$/;
 /** Others that are said of a password. */
 const PREDICATES = (
-  "absent accepted active already always better broken changed chosen common complex compromised " +
+  "absent accepted active already always bcrypt better broken changed chosen common complex compromised " +
   "correct default different disabled easier encrypted enough exactly expired forgotten frozen " +
-  "hashed hidden incorrect insecure invalid longer mandatory medium missing needed optional perfect " +
+  "hashed hidden incorrect insecure invalid longer lowercase mandatory medium missing needed optional perfect " +
   "plaintext private public random rejected required secret secure shorter simple stolen stored " +
-  "strong stronger unchanged unclear undefined unique unknown unsafe updated weaker written"
+  "strong stronger unchanged unclear undefined unique unknown unsafe updated uppercase weaker written"
 ).split(" ");
 
 /**
