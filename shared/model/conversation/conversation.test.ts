@@ -240,3 +240,26 @@ it("finds the authors without parsing a token", () => {
   new Writings(session, "stream-1").scan(session.lastSeq);
   expect(parse).toHaveBeenCalledTimes(2);
 });
+
+describe("custom events", () => {
+  it("stand among the messages, in either dialect", () => {
+    const official = conversationOf(
+      e.run(e.text("m", "Hi"), { type: "CUSTOM", name: "FORECAST", value: "rain" }),
+    );
+    expect(official.shown).toEqual(["message assistant: Hi", "custom event FORECAST: rain"]);
+    expect(official.wrote("rain")).toEqual([5]);
+    const { shown } = conversationOf([e.envelope("NAVIGATE", { screen: "Orders" })], 1, "engine-1");
+    expect(shown).toEqual(['custom event NAVIGATE: {screen: "Orders"}']);
+  });
+
+  it("do not bury the messages when they come in a flood", () => {
+    const flood = Array.from({ length: 500 }, (_, value) => ({ type: "CUSTOM", name: "n", value }));
+    const { shown } = conversationOf(e.run(flood, e.text("m", "Hi"), flood[7]));
+    expect(shown.slice(9)).toEqual([
+      "custom event n: 9",
+      "custom more events: The Timeline has them all.",
+      "message assistant: Hi",
+      "custom event n: 7",
+    ]);
+  });
+});

@@ -2,6 +2,8 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import type { SessionRecord } from "../../protocol/records.ts";
 import type { NormalEvent } from "../fold/conversation.ts";
+import { eventTypes } from "../fold/events/event-types.ts";
+import { thinkingTypes } from "../fold/events/retired.ts";
 import { preview } from "../timeline/preview.ts";
 import { summarize } from "../timeline/summarize.ts";
 import type { Part } from "./parts.ts";
@@ -15,6 +17,9 @@ export const NOTED_TYPES = new Set([
   "SUBAGENT_FINISHED",
   "SUBAGENT_ERROR",
 ]);
+
+/** The label of an event that was encoded twice. */
+export const NO_TYPE = "(no type)";
 
 export const SENT = "sent by the app";
 
@@ -50,6 +55,24 @@ export function notesOfEvent(seq: number, event: NormalEvent): Passage[] {
     ending.type === "suspended" ? "suspended" : "finished",
     plain(event.result),
   );
+}
+
+/** An event that only the app gives a meaning, such as NAVIGATE. */
+export const isCustom = (type: string) =>
+  type === "CUSTOM" ||
+  !(eventTypes.has(type) || thinkingTypes.has(type) || type === "TOOL_RESULT" || type === NO_TYPE);
+
+/** More custom events in a row than this would bury the messages. */
+export const CUSTOM_LISTED = 10;
+
+/** `place` counts the custom events in a row, from 1. */
+export function noteOfCustom(seq: number, event: NormalEvent, place: number): Passage {
+  if (place > CUSTOM_LISTED)
+    return note(seq, "custom", "more events", "The Timeline has them all.");
+  const { type, timestamp: _, ...fields } = event;
+  return type === "CUSTOM"
+    ? note(seq, "custom", `event ${plain(event.name)}`, plain(event.value))
+    : note(seq, "custom", `event ${type}`, preview(fields as JsonObject));
 }
 
 export function notesOfRecord(record: SessionRecord): Passage[] {

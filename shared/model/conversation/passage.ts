@@ -6,7 +6,7 @@ import type { Part, PartKind } from "./parts.ts";
 /** A heading and the text below it: one thing that a conversation shows. */
 export interface Passage {
   key: string;
-  kind: PartKind | "interrupt" | "subagent" | "removal" | "failure";
+  kind: PartKind | "interrupt" | "subagent" | "removal" | "custom" | "failure";
   title: string;
   id: string;
   text: string;

@@ -9,7 +9,16 @@ import { Judge } from "../problems/judge.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
-import { NOTED_TYPES, noteOfRemoval, notesOfEvent, notesOfRecord } from "./notes.ts";
+import {
+  CUSTOM_LISTED,
+  isCustom,
+  NO_TYPE,
+  NOTED_TYPES,
+  noteOfCustom,
+  noteOfRemoval,
+  notesOfEvent,
+  notesOfRecord,
+} from "./notes.ts";
 import { callKey, likeness, messageKey, partsOf, resultKey, saySame } from "./parts.ts";
 import type { Part } from "./parts.ts";
 import type { Passage } from "./passage.ts";
@@ -35,8 +44,7 @@ const READ_TYPES = new Set([
   "ACTIVITY_SNAPSHOT",
   "ACTIVITY_DELTA",
   "RUN_STARTED",
-  // An event that was encoded twice.
-  "(no type)",
+  NO_TYPE,
 ]);
 
 export const START = "start";
@@ -60,6 +68,7 @@ export class Writings {
   /** The records that may have added a note, a rewrite or a branch. */
   private readonly readSeqs: number[] = [];
   private lastKey = START;
+  private customs = { after: START, count: 0 };
 
   constructor(
     readonly session: Session,
@@ -122,9 +131,10 @@ export class Writings {
     if (kind === "event") {
       if (type === "MESSAGES_SNAPSHOT") this.readHistory(seq);
       else if (READ_TYPES.has(type)) this.readEvent(seq, this.eventAt(seq));
-      else return false;
+      else return isCustom(type) && this.readCustom(seq);
     } else if (kind === "request" || kind === "end" || kind === "mark") {
       const record = log.record(seq);
+      this.customs.count = 0;
       if (record.kind === "mark" && record.data.type === "branch") {
         this.branches.push({ seq, at: Math.min(record.data.at, seq - 1) });
         this.follow(this.session.stateAt(seq, this.source).messages);
@@ -149,6 +159,14 @@ export class Writings {
       if (type === "SUBAGENT_STARTED") this.subagentNames.set(`${subagentRunId}`, `${name}`);
       for (const note of notesOfEvent(seq, event)) pushTo(this.notes, this.lastKey, note);
     }
+  }
+
+  /** Says whether it added a note. */
+  private readCustom(seq: number): boolean {
+    if (this.customs.after !== this.lastKey) this.customs = { after: this.lastKey, count: 0 };
+    const event = this.customs.count <= CUSTOM_LISTED && this.eventAt(seq);
+    if (event) pushTo(this.notes, this.lastKey, noteOfCustom(seq, event, ++this.customs.count));
+    return !!event;
   }
 
   /** A history repeats every message, but writes only those that it adds or alters. */

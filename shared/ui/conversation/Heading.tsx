@@ -10,6 +10,7 @@ import {
   Network,
   User,
   Wrench,
+  Zap,
 } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import type { Conversation } from "../../model/conversation/conversation.ts";
@@ -25,6 +26,7 @@ const KINDS: Record<Passage["kind"], { icon: LucideIcon; name?: string }> = {
   interrupt: { icon: Hand, name: "interrupt" },
   subagent: { icon: Network, name: "subagent" },
   removal: { icon: Eraser },
+  custom: { icon: Zap },
   failure: { icon: CircleX },
 };
 
