@@ -14,10 +14,7 @@ const viewer = mountInspector(document.getElementById("root")!, {
   theme: theme(),
   saveFile: downloadFile,
   viewerScript,
-  linkSetup: {
-    imports: 'import { rozeniteLink } from "agui-inspector/rozenite";',
-    link: "rozeniteLink()",
-  },
+  linkSetup: "automatic",
   connectionHelp: () => (
     <p>
       The app has not answered. It will once it runs <code>createInspector</code> in a development

@@ -9,7 +9,7 @@ import { watchSite } from "./watch-site.ts";
 const viewerScript = async () => (await fetch("/viewer.js")).text();
 
 function Panel() {
-  const { site, theme, hubStatus } = usePanel();
+  const { site, theme, hub, hubStatus } = usePanel();
   return (
     <Inspector
       store={viewer}
@@ -24,6 +24,7 @@ function Panel() {
         </>
       }
       hideSetup={hubStatus.state !== "connected"}
+      hubPort={(hub && Number(new URL(hub.url).port)) || undefined}
       toolbarExtra={
         <>
           <AnswerButton />

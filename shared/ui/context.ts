@@ -19,8 +19,8 @@ export interface InspectorProps {
   hideSetup?: boolean;
   /** Shown, in place of the advice to start a hub, while the link is down or refused. */
   connectionHelp?(status: ConnectionStatus): ReactNode;
-  /** What an app passes to `createInspector` to reach this host without a hub. */
-  linkSetup?: { imports: string; link: string };
+  /** What an app passes to `createInspector` to reach this host without a hub, if anything. */
+  linkSetup?: { imports: string; link: string } | "automatic";
   /** The port of the hub, if the host knows it, for the lines that an app needs. */
   hubPort?: number;
   /** The host's own controls, at the end of the toolbar. */

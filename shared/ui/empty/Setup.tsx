@@ -25,11 +25,12 @@ export function Setup({ linesOnly }: { linesOnly?: boolean }) {
   const { linkSetup, hubPort: port = DEFAULT_PORT } = useHost();
   const isUsualPort = port === DEFAULT_PORT;
   const url = isUsualPort ? "" : `, url: "ws://localhost:${port}"`;
-  const way = linkSetup ? `, link: ${linkSetup.link}` : url;
+  const named = linkSetup === "automatic" ? undefined : linkSetup;
+  const way = named ? `, link: ${named.link}` : url;
   const [kind, setKind] = useState<keyof typeof TAPS>("Official agent");
   const lines = [
     'import { createInspector } from "agui-inspector";',
-    ...(linkSetup ? [linkSetup.imports] : []),
+    ...(named ? [named.imports] : []),
     "",
     `const inspector = createInspector({ app: "my-app"${way} });`,
     ...TAPS[kind],
