@@ -6,6 +6,7 @@ import { dialectTakenBy } from "../../model/replay/dialect.ts";
 import type { Dialect } from "../../model/replay/dialect.ts";
 import type { Json } from "../../protocol/json.ts";
 import { useActions, useInspector } from "../context.ts";
+import { DialogActions } from "../dialogs/DialogActions.tsx";
 import { TargetPicker } from "../drive/TargetPicker.tsx";
 import { currentTarget } from "../drive/targets.ts";
 import { eventTemplate } from "../event-editor/event-shapes.ts";
@@ -46,11 +47,16 @@ function EventForm({ first, dialect, verb, onSubmit, children }: EventFormProps)
           onSubmit={submit}
         />
       </div>
-      <div className="dialog-actions">
-        <button className="button primary" disabled={event === undefined} onClick={submit}>
+      <DialogActions>
+        <button
+          className="button primary"
+          title="Ctrl+Enter"
+          disabled={event === undefined}
+          onClick={submit}
+        >
           {verb}
         </button>
-      </div>
+      </DialogActions>
     </>
   );
 }

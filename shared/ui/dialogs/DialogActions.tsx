@@ -1,7 +1,15 @@
 import type { ReactNode } from "react";
+import { useActions } from "../context.ts";
 
-/** A dialog's buttons, after what went wrong the last time. */
-export function DialogActions({ error, children }: { error?: string; children: ReactNode }) {
+interface DialogActionsProps {
+  error?: string;
+  progress?: ReactNode;
+  children: ReactNode;
+}
+
+/** A dialog's Cancel and its own buttons, after what went wrong the last time. */
+export function DialogActions({ error, progress, children }: DialogActionsProps) {
+  const { setDialog } = useActions();
   return (
     <div className="dialog-actions">
       {error && (
@@ -9,6 +17,10 @@ export function DialogActions({ error, children }: { error?: string; children: R
           {error}
         </p>
       )}
+      {progress}
+      <button type="button" className="button" onClick={() => setDialog(undefined)}>
+        Cancel
+      </button>
       {children}
     </div>
   );

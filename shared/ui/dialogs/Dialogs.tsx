@@ -1,5 +1,6 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { useActions, useHost, useInspector } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
@@ -18,8 +19,24 @@ const DIALOGS = [
   { id: "help", title: "Help", Content: HelpDialog },
 ];
 
+/** What had the focus as a dialog opened. Base UI asks too late if the content focuses a field. */
+function useOpener() {
+  const { root, store } = useHost();
+  const opener = useRef<HTMLElement | null>(null);
+  useEffect(
+    () =>
+      store.subscribe(({ dialog }, before) => {
+        if (!dialog || before.dialog) return;
+        opener.current = (root.getRootNode() as Document).activeElement as HTMLElement | null;
+      }),
+    [root, store],
+  );
+  return opener;
+}
+
 export function Dialogs() {
   const { root } = useHost();
+  const opener = useOpener();
   const open = useInspector((state) => state.dialog);
   const { setDialog } = useActions();
   const close = () => setDialog(undefined);
@@ -28,7 +45,7 @@ export function Dialogs() {
     <Dialog.Root key={id} modal="trap-focus" open={id === open} onOpenChange={close}>
       <Dialog.Portal container={root}>
         <Dialog.Backdrop className="backdrop" />
-        <Dialog.Popup className="dialog">
+        <Dialog.Popup className="dialog" finalFocus={opener}>
           <Dialog.Title className="dialog-title">{title}</Dialog.Title>
           <Boundary name="This dialog">
             <Content />

@@ -88,11 +88,10 @@ export function ExportDialog() {
         />
         <Choices legend="Mask" choices={MASKS} value={mask} onChange={setMask} />
       </div>
-      <DialogActions error={error}>
-        {work && <progress aria-label="Export progress" value={progress} />}
-        <button type="button" className="button" onClick={() => setDialog(undefined)}>
-          Cancel
-        </button>
+      <DialogActions
+        error={error}
+        progress={work && <progress aria-label="Export progress" value={progress} />}
+      >
         <button className="button primary" disabled={!!work || runs?.length === 0}>
           Save file
         </button>
