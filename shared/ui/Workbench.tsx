@@ -51,7 +51,8 @@ function SessionPanes({ view: { title, Bar, Content, showsTail } }: { view: View
           <>
             <Separator className="splitter" aria-label="Resize the details" />
             <Panel
-              id="details"
+              // A width that suited them says nothing about their height.
+              id={isNarrow ? "details-below" : "details"}
               className="pane"
               defaultSize={isNarrow ? "55%" : "42%"}
               minSize={isNarrow ? 100 : 260}

@@ -18,6 +18,27 @@ function heldBack(state: InspectorState): number {
 const isAway = (state: InspectorState) =>
   state.driving || !!state.replay || !!state.paused || rewoundSources(shownEntry(state)).length > 0;
 
+/** It brings the app back if that is away, and otherwise only moves the viewer. */
+function BackButton({ away }: { away: boolean }) {
+  const isAtLatest = useInspector((state) => state.selection === undefined);
+  const { backToLive } = useActions();
+  const hint = away
+    ? "Return the app to the present  ( l )"
+    : isAtLatest
+      ? "The viewer is following the latest record"
+      : "Deselect, and follow new records  ( l )";
+  return (
+    <button
+      className={away ? "button back primary" : "button back"}
+      title={hint}
+      disabled={!away && isAtLatest}
+      onClick={backToLive}
+    >
+      {away ? "Back to live" : "Go to latest"}
+    </button>
+  );
+}
+
 export function DriveControls() {
   const live = useInspector((state) => shownEntry(state)?.live);
   const hasApp = useInspector(hasTarget);
@@ -25,7 +46,6 @@ export function DriveControls() {
   const obstacle = useInspector((state) => whyNotDrivable(currentTarget(state)));
   const held = useInspector(heldBack);
   const away = useInspector(isAway);
-  const isAtLatest = useInspector((state) => state.selection === undefined);
   const replayBarOpen = useInspector((state) => state.replayBarOpen);
   const breakpointsBarOpen = useInspector((state) => state.breakpointsBarOpen);
   const armed = useInspector((state) => state.breakpointsOn && hasBreakpoints(state.breakpoints));
@@ -34,7 +54,7 @@ export function DriveControls() {
 
   return (
     <>
-      <span className="divider" />
+      <span className="divider wide-only" />
       <IconButton
         icon={CirclePlay}
         label="Replay into the app"
@@ -70,14 +90,7 @@ export function DriveControls() {
           {formatCount(held)} held
         </span>
       )}
-      <button
-        className={away ? "button primary" : "button"}
-        title="Back to live  ( l )"
-        disabled={!away && (isAtLatest || !live)}
-        onClick={actions.backToLive}
-      >
-        Back to live
-      </button>
+      {(away || live) && <BackButton away={away} />}
     </>
   );
 }

@@ -44,11 +44,15 @@ export const SHORTCUTS: Shortcut[] = [
   { keys: ["["], does: "Previous problem", run: (state) => stepProblem(state, -1) },
   { keys: ["]"], does: "Next problem", run: (state) => stepProblem(state, 1) },
   { keys: ["d"], does: "Drive the app, or stop", run: (state) => state.setDriving(!state.driving) },
-  { keys: ["l"], does: "Back to live", run: (state) => state.backToLive() },
+  {
+    keys: ["l"],
+    does: "Back to live, or go to the latest record",
+    run: (state) => state.backToLive(),
+  },
   ...DEBUGGER_SHORTCUTS,
   {
     keys: ["c"],
-    does: "Compare from this record, or stop",
+    does: "Start a range to diff, or drop it",
     run: (state) => state.setComparing(state.selection?.anchor === undefined),
   },
   { keys: ["/", "Mod+f"], does: "Filter", run: focusFilter },

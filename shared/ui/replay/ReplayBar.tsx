@@ -1,10 +1,11 @@
 import { CircleCheck, Pause, Play, RotateCcw, StepForward, X } from "lucide-react";
+import { sourceKind } from "../../protocol/sources.ts";
 import { useActions, useInspector } from "../context.ts";
 import { plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { TargetPicker } from "../drive/TargetPicker.tsx";
-import { hasTarget } from "../drive/targets.ts";
+import { currentTarget, hasTarget } from "../drive/targets.ts";
 import { isUnderWay } from "./replay-slice.ts";
 import type { Replay, ReplaySettings } from "./replay-slice.ts";
 
@@ -48,6 +49,10 @@ export function ReplayBar() {
   const replay = useInspector((state) => state.replay);
   const underWay = useInspector(isUnderWay);
   const disabled = !useInspector(hasTarget);
+  const hasHandlers = useInspector(
+    (state) =>
+      state.replayBarOpen && sourceKind(currentTarget(state)?.source.id ?? "") === "engine",
+  );
   const { scope, speed, runsHandlers } = useInspector((state) => state.replaySettings);
   const { setReplaySettings: change, ...actions } = useActions();
   if (!open) return null;
@@ -102,17 +107,19 @@ export function ReplayBar() {
         <span className="phrase">
           <span className="muted">into</span> <TargetPicker disabled={underWay} />
         </span>
-        <label
-          className="check"
-          title="An engine's action handlers, such as NAVIGATE, run for real"
-        >
-          <input
-            type="checkbox"
-            checked={runsHandlers}
-            onChange={({ target }) => change({ runsHandlers: target.checked })}
-          />
-          Run handlers
-        </label>
+        {hasHandlers && (
+          <label
+            className="check"
+            title="An engine's action handlers, such as NAVIGATE, run for real"
+          >
+            <input
+              type="checkbox"
+              checked={runsHandlers}
+              onChange={({ target }) => change({ runsHandlers: target.checked })}
+            />
+            Run handlers
+          </label>
+        )}
         <span className="phrase" role="status" aria-label="Replay">
           {replay && <Outcome replay={replay} />}
         </span>

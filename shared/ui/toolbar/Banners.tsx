@@ -4,7 +4,7 @@ import { useActions, useInspector } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { ConnectionHelp } from "../empty/ConnectionHelp.tsx";
-import { shownEntry } from "../store/sessions.ts";
+import { byRelevance, shownEntry } from "../store/sessions.ts";
 
 function ImportProgress() {
   useInspector((state) => state.revision);
@@ -37,6 +37,29 @@ function HistoryProgress() {
   );
 }
 
+/** The viewer waits for the app that it followed, which looks like a fault if another has come. */
+function OtherApp() {
+  const other = useInspector((state) => {
+    const shown = shownEntry(state);
+    if (!shown || shown.live || state.follows !== "this app") return undefined;
+    return state.entries
+      .filter(({ live, header }) => live && header.startedAt > shown.header.startedAt)
+      .sort(byRelevance)[0];
+  });
+  const { selectSession } = useActions();
+  return (
+    other && (
+      <Banner tone="info">
+        This session has ended.{" "}
+        <button className="link" onClick={() => selectSession(other.key)}>
+          Show {other.header.app}
+        </button>
+        , which is live.
+      </Banner>
+    )
+  );
+}
+
 /** What the user should know before looking at the session. */
 export function Banners() {
   const notice = useInspector((state) => state.notice);
@@ -61,6 +84,7 @@ export function Banners() {
           {notice.message}
         </Banner>
       )}
+      <OtherApp />
       <ImportProgress />
       <HistoryProgress />
     </>

@@ -92,6 +92,7 @@ export function Toolbar() {
             />
             <IconButton
               icon={PanelRight}
+              className="details-toggle"
               label="Show the details"
               aria-pressed={detailsOpen}
               onClick={() => actions.setDetailsOpen(!detailsOpen)}

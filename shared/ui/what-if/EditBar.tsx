@@ -21,8 +21,12 @@ export function EditBar() {
   const skipped = useInspector(is("skipped"));
   const cut = useInspector(is("cut"));
   const stalls = useInspector(is("stalls"));
+  const canChange = useInspector((state) =>
+    [commands.skip, commands.insert, commands.revert].some((command) => command(state)),
+  );
   return (
     <div className="edit-bar">
+      {!canChange && <p className="edit-hint">Only events can be changed. Select one.</p>}
       <div role="group" aria-label="Edits">
         <CommandButton
           command={commands.skip}
