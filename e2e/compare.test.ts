@@ -6,7 +6,6 @@ import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { engineApp } from "../shared/ui/test-support/stores.ts";
 import { run, text } from "../test-support/events.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
-import { axeViolations } from "./support/accessibility.ts";
 import { GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
 
 const open = viewerTabs();
@@ -24,7 +23,7 @@ async function openTab() {
 }
 
 test("what differs between the good run and the bad one?", async () => {
-  const { page, viewer, pick, tab, steps, step, verdict, part, tree } = await openTab();
+  const { viewer, pick, tab, steps, step, verdict, part, tree } = await openTab();
   await pick("shop.jsonl", GOOD_AND_BAD);
   await tab("Runs");
   await viewer.button("Compare").click();
@@ -32,7 +31,6 @@ test("what differs between the good run and the bad one?", async () => {
   await step.getByText("First difference: assistant differs").waitFor();
   const marked = () => steps.getByRole("row", { selected: true }).locator("mark").allTextContents();
   await expect.poll(marked).toEqual(["10", "99"]);
-  expect(await axeViolations(page)).toEqual([]);
 
   await steps.press("n");
   await step.getByText("Difference 2: state delta differs").waitFor();

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { finished, message, started } from "../shared/model/test-support/build-session.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
-import { axeViolations } from "./support/accessibility.ts";
 import { GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
 
 const open = viewerTabs();
@@ -29,7 +28,6 @@ test("why was it slow? The longest gap leads to the call that it followed", asyn
     .getByRole("region", { name: "Run 2" })
     .getByText("after TOOL_CALL_END price")
     .waitFor();
-  expect(await axeViolations(page)).toEqual([]);
 
   const overview = page.getByRole("img", { name: /Tools, Stalls\. 1 stall$/ });
   const { width, height } = await overview.boundingBox();

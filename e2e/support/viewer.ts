@@ -119,6 +119,17 @@ export class Viewer {
     await this.root.getByRole("checkbox", { name: "Drive the app" }).check();
   }
 
+  /** Plays the selected run into the app, at once. */
+  async replayRun() {
+    await this.button("Replay into the app").click();
+    await this.root.getByRole("combobox", { name: "Speed" }).selectOption({ label: "At once" });
+    await this.button("Play").click();
+  }
+
+  replayStatus() {
+    return this.root.getByRole("status", { name: "Replay", exact: true }).textContent();
+  }
+
   /** How many live events the app is holding back. */
   async held() {
     const [tag = "0"] = await this.root.getByText(/^[\d,]+ held$/).allTextContents();
