@@ -96,7 +96,7 @@ describe.each(Object.keys(EXAMPLES))("the %s example, in the real DevTools panel
 });
 
 test.each(["http-agent", "callbacks"])(
-  "the %s example's shared state is rewound too",
+  "the %s example's shared state is rewound and replayed too",
   async (example) => {
     const { app, panel } = await open(example);
     const cart = () => app.sharedState.locator("p").allTextContents();
@@ -109,7 +109,21 @@ test.each(["http-agent", "callbacks"])(
     await expect.poll(cart).toEqual(["Wool socks $18", "Total $18"]);
     await panel.step(-1);
     await expect.poll(cart).toEqual([]);
+    await panel.backToLive();
 
+    // A replay stops at a breakpoint, and goes on to the same bug.
+    await panel.button("Breakpoints").click();
+    await panel.root.getByRole("checkbox", { name: "Pause on problems" }).check();
+    await panel.replayRun();
+    await expect.poll(() => panel.replayStatus()).toMatch(/Paused/);
+    await panel.button("Play").click();
+    await expect.poll(() => panel.replayStatus()).toMatch(/Reached the recorded state/);
+    await expect.poll(cart).toEqual(["Wool socks $18", "Rain jacket $120", "Total $18"]);
+    await panel.backToLive();
+
+    await panel.select("STATE_SNAPSHOT");
+    await panel.driveTheApp();
+    await expect.poll(cart).toHaveLength(2);
     // Closing DevTools must not leave the app in the past.
     await panel.devTools.close();
     await expect.poll(cart).toHaveLength(3);

@@ -97,11 +97,22 @@ async function readAndRewind(app: ExampleApp, lines: string[]) {
   await expect.poll(() => app.lines()).toEqual(lines);
 }
 
-test("js-flipper: enabled late, the plugin has all rows, a diff and a rewind", async () => {
+test("js-flipper: enabled late, the plugin has all rows, a diff, a rewind and a replay", async () => {
   const app = await openApp("Late");
   const lines = await app.ask("What is the weather?");
   await flipper.enablePluginFor("Late");
   await readAndRewind(app, lines);
+
+  await viewer.select("RUN_STARTED");
+  await viewer.replayRun();
+  await expect.poll(() => viewer.replayStatus()).toMatch(/Reached the recorded state/);
+  expect(await app.lines()).toEqual(lines);
+  const saved: string[] = [];
+  flipper.page.on("download", (file) => saved.push(file.suggestedFilename()));
+  await viewer.button("Save as test").click();
+  await expect.poll(() => saved).toHaveLength(2);
+  expect(saved[0]).toMatch(/\.test\.ts$/);
+  await viewer.backToLive();
 
   // Pointer and key events look different from outside a shadow root.
   const { mouse, keyboard } = flipper.page;
