@@ -69,7 +69,9 @@ export function ConversationView() {
     <div className="pane conversation" ref={setBox}>
       <Caveats held={conversation.held} seq={seq} />
       {passages.length === 0 ? (
-        <p className="placeholder">There is no message by record {seq}.</p>
+        <p className="placeholder">
+          {seq > 0 ? `No messages up to record ${seq}.` : "No messages yet."}
+        </p>
       ) : (
         width > 0 && (
           <Passages
