@@ -7,6 +7,8 @@ import { keepFrame } from "../storage/keep-frame.ts";
 import type { Sender } from "../storage/keep-frame.ts";
 import { registerPageScripts } from "../sites/page-scripts.ts";
 
+const STARTED = "started";
+
 let queue: Promise<unknown> = Promise.resolve();
 const closedTabs = new Set<number>();
 
@@ -43,7 +45,7 @@ async function keepLastFrames({ sender, frames }: LastFrames): Promise<void> {
 void chrome.storage.session.setAccessLevel({ accessLevel: "TRUSTED_AND_UNTRUSTED_CONTEXTS" });
 chrome.storage.onChanged.addListener((changes) => {
   for (const [key, { newValue }] of Object.entries(changes)) {
-    if (!newValue) continue;
+    if (!newValue || key === STARTED) continue;
     void chrome.storage.session.remove(key);
     void inTurn(() => keepLastFrames(newValue as LastFrames));
   }
@@ -56,13 +58,16 @@ function forgetTab(tab: number): void {
 chrome.tabs.onRemoved.addListener(forgetTab);
 chrome.tabs.onReplaced.addListener((_added, removed) => forgetTab(removed));
 
-// Tab ids mean nothing in the next run of the browser.
-for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled]) {
-  event.addListener(() => {
-    void inTurn(() => forget());
-    void inTurn(registerPageScripts);
-  });
+/** Tab ids mean nothing in the next run of the browser, and session storage is empty in each. */
+async function startOnceARun(): Promise<void> {
+  if (STARTED in (await chrome.storage.session.get(STARTED))) return;
+  await forget();
+  await registerPageScripts();
+  await chrome.storage.session.set({ [STARTED]: true });
 }
+// Chrome fires no onStartup for an extension that is enabled later; the listener only wakes us.
+void inTurn(startOnceARun);
+chrome.runtime.onStartup.addListener(() => {});
 
 onGrantsChanged(() => void inTurn(registerPageScripts));
 
