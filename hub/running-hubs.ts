@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
-import { tryParse } from "../shared/formats/json-text.ts";
+import { tryParse } from "../shared/model/json/unchecked.ts";
 import { isJsonObject } from "../shared/protocol/json.ts";
 import { describeStorageFailure, errorCode, HubError } from "./hub-error.ts";
 import { SessionFolder } from "./store/session-folder.ts";

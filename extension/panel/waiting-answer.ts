@@ -1,6 +1,6 @@
 import { answerOf } from "../../shared/formats/answer/answer.ts";
 import { idsIn, OwnIds } from "../../shared/formats/answer/own-ids.ts";
-import { tryParse } from "../../shared/formats/json-text.ts";
+import { tryParse } from "../../shared/model/json/unchecked.ts";
 import type { ScriptRun } from "../../shared/model/replay/script.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { askPage } from "./ask-page.ts";

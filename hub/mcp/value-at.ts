@@ -1,4 +1,4 @@
-import { childOf, isContainer } from "../../shared/model/patch/ownership.ts";
+import { childOf, isContainer } from "../../shared/model/json/containers.ts";
 import { preview, shorten } from "../../shared/model/timeline/preview.ts";
 import { pointerKeys, pointerStep } from "../../shared/protocol/json.ts";
 import type { Json } from "../../shared/protocol/json.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { tryParse } from "../../shared/formats/json-text.ts";
 import type { Step } from "../../shared/formats/answer/answer.ts";
+import { tryParse } from "../../shared/model/json/unchecked.ts";
 import type { Outlet } from "./player.ts";
 
 export const MAX_REQUEST_BYTES = 32 * 1024 * 1024;

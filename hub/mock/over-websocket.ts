@@ -1,8 +1,7 @@
 import type { WebSocket } from "ws";
-import { tryParse } from "../../shared/formats/json-text.ts";
-import { field } from "../../shared/formats/read/event-shape.ts";
 import type { Step } from "../../shared/formats/answer/answer.ts";
 import { idsIn } from "../../shared/formats/answer/own-ids.ts";
+import { field, tryParse } from "../../shared/model/json/unchecked.ts";
 import type { Player } from "./player.ts";
 
 /** Requests that may wait on one socket while an earlier one is answered. */

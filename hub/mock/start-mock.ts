@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { WebSocketServer } from "ws";
-import { tryParse } from "../../shared/formats/json-text.ts";
+import { tryParse } from "../../shared/model/json/unchecked.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { turnAway } from "../server/front-door.ts";
 import { reasonToForbid } from "../server/guards.ts";

@@ -1,17 +1,6 @@
-import type { Json } from "../protocol/json.ts";
-import { parseJson } from "../protocol/parse-json.ts";
-
 export const QUOTE = 0x22;
 export const BACKSLASH = 0x5c;
 export const SPACE = 0x20;
-
-export function tryParse(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The quote that closes the string which opens at `start`, or the end of the text. */
 export function endOfString(json: string, start: number): number {

@@ -1,10 +1,10 @@
+import { tryParse } from "../model/json/unchecked.ts";
 import { isJsonObject } from "../protocol/json.ts";
 import type { Json, JsonObject } from "../protocol/json.ts";
 import { isRecordKind } from "../protocol/parse-record.ts";
 import type { RawRecord, RecordKind } from "../protocol/records.ts";
 import { sessionHeader } from "../protocol/session-header.ts";
 import type { SessionHeader } from "../protocol/session-header.ts";
-import { tryParse } from "./json-text.ts";
 import { newerVersionError, UnreadableFileError } from "./unreadable-file.ts";
 
 export const FORMAT_NAME = "agui-inspector-session";

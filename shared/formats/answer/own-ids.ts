@@ -1,5 +1,4 @@
-import { field } from "../read/event-shape.ts";
-import { tryParse } from "../json-text.ts";
+import { field, stringOf, tryParse } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 
 export interface Ids {
@@ -10,15 +9,13 @@ export interface Ids {
 const ID_FIELDS = ["threadId", "runId", "parentRunId"];
 const ID_MEMBER = /("(threadId|runId|parentRunId)"\s*:\s*)("(?:[^"\\]|\\.){0,1000}")/g;
 
-const text = (value: Json | undefined) => (typeof value === "string" ? value : undefined);
-
 export function idsIn(holder: Json | undefined): Ids {
-  return { threadId: text(field(holder, "threadId")), runId: text(field(holder, "runId")) };
+  return { threadId: stringOf(field(holder, "threadId")), runId: stringOf(field(holder, "runId")) };
 }
 
 /** Where an event names its run, as opposed to data that only happens to have such keys. */
 function idHolders(event: Json): (Json | undefined)[] {
-  const isAboutRun = text(field(event, "type"))?.startsWith("RUN_");
+  const isAboutRun = stringOf(field(event, "type"))?.startsWith("RUN_");
   const inner = isAboutRun ? [field(event, "payload"), field(event, "input")] : [];
   return [event, field(event, "meta"), ...inner];
 }

@@ -1,9 +1,9 @@
+import { field, tryParse } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
-import { tryParse } from "../json-text.ts";
 import { newerVersionError } from "../unreadable-file.ts";
 import { Connections } from "./connections.ts";
-import { dateOf, field, runInputIn, timeOf } from "./event-shape.ts";
+import { dateOf, runInputIn, timeOf } from "./event-shape.ts";
 import type { ValueListener } from "./json-values.ts";
 import { entryOf, unreadableEntry } from "./recording.ts";
 import type { Entry, Recording } from "./recording.ts";

@@ -1,3 +1,4 @@
+import { field, stringOf } from "../../model/json/unchecked.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 
@@ -8,11 +9,6 @@ const UPPER_CASE_TYPE = /^[A-Z][A-Z0-9_]{2,}$/;
 
 /** The years 2001 to 2286. Seconds and microseconds of our times fall outside. */
 const MILLISECONDS = { from: 1e12, to: 1e13 };
-
-export function field(value: Json | undefined, ...path: string[]): Json | undefined {
-  for (const key of path) value = isJsonObject(value) ? value[key] : undefined;
-  return value;
-}
 
 /** Whether a value shows that its file is about AG-UI. */
 export function looksLikeEvent(value: Json | undefined): boolean {
@@ -38,7 +34,7 @@ export function threadOf(value: Json | undefined): string | undefined {
     field(value, "thread_id") ??
     field(value, "meta", "threadId") ??
     field(value, "payload", "threadId");
-  return typeof thread === "string" ? thread : undefined;
+  return stringOf(thread);
 }
 
 /** A RunAgentInput, bare or in the envelope of CopilotKit's single endpoint. */

@@ -1,14 +1,12 @@
+import { field, listOf, textOf } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 import { fromBase64 } from "../html-export.ts";
-import { field } from "./event-shape.ts";
 
 /** What Windows-1252 makes of the bytes 0x80 to 0x9F. Other bytes keep their number. */
 const HIGH_BYTES = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
-export const textOf = (value: Json | undefined) => (typeof value === "string" ? value : "");
 export const numberOf = (value: Json | undefined) =>
   typeof value === "number" && Math.abs(value) < 1e15 ? value : 0;
-export const listOf = (value: Json | undefined) => (Array.isArray(value) ? value : []);
 
 /** A response's body, or undefined if the HAR does not have it. */
 export function responseBody(response: Json | undefined): string | undefined {

@@ -1,8 +1,8 @@
+import { field, listOf, textOf, tryParse } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { EndData } from "../../protocol/records.ts";
-import { tryParse } from "../json-text.ts";
-import { dateOf, endsRun, field, namesProtocolEvent, runInputIn } from "./event-shape.ts";
-import { base64Text, listOf, numberOf, responseBody, textOf } from "./har-body.ts";
+import { dateOf, endsRun, namesProtocolEvent, runInputIn } from "./event-shape.ts";
+import { base64Text, numberOf, responseBody } from "./har-body.ts";
 import { entryOf, unreadableEntry } from "./recording.ts";
 import type { Entry } from "./recording.ts";
 import { frameEntry, readSseText, SSE_LINE } from "./sse.ts";

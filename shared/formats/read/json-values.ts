@@ -1,6 +1,7 @@
+import { tryParse } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
-import { SPACE, tryParse } from "../json-text.ts";
+import { SPACE } from "../json-text.ts";
 import { badText } from "./bad-text.ts";
 import { LARGE_VALUE_CHARS } from "./limits.ts";
 import { checkPieceSize } from "./lines.ts";

@@ -1,4 +1,4 @@
-import { setChild } from "../../model/patch/ownership.ts";
+import { setChild } from "../../model/json/containers.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { parseJson } from "../../protocol/parse-json.ts";
 import { endOfString } from "../json-text.ts";

@@ -1,9 +1,9 @@
+import { tryParse } from "../../model/json/unchecked.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import { isRecordKind } from "../../protocol/parse-record.ts";
 import type { UnreadableData } from "../../protocol/records.ts";
 import { SESSION_SOURCE, SOURCE_ID } from "../../protocol/sources.ts";
-import { tryParse } from "../json-text.ts";
 import { isSessionHeader, readHeaderLine, readRecordLine } from "../session-file.ts";
 import { UnreadableFileError } from "../unreadable-file.ts";
 import type { ValueListener } from "./json-values.ts";

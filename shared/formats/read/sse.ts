@@ -1,5 +1,6 @@
+import { tryParse } from "../../model/json/unchecked.ts";
 import { FRAMING_FAULTS } from "../../model/problems/framing-faults.ts";
-import { onOneLine, tryParse } from "../json-text.ts";
+import { onOneLine } from "../json-text.ts";
 import { badText } from "./bad-text.ts";
 import { timeOf } from "./event-shape.ts";
 import { STEP_BYTES } from "./limits.ts";

@@ -1,6 +1,6 @@
 import { callsOf } from "../../model/fold/messages/tool-calls.ts";
 import { scriptOf } from "../../model/replay/script.ts";
-import { textOf } from "../../model/replay/to-envelope.ts";
+import { textWithoutMedia } from "../../model/replay/to-envelope.ts";
 import { verdictOn } from "../../model/replay/verdict.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
@@ -41,7 +41,7 @@ export async function engineCase(fixture: Fixture, through: number): Promise<Tes
   const { status, messages } = fixture.stateAt(fixture.lastSeq, source);
   const texts = messages
     .filter(({ role }) => role === "assistant" || role === "user")
-    .map(({ content }) => textOf(content));
+    .map(({ content }) => textWithoutMedia(content));
   const tools = messages.flatMap((message) => callsOf(message).map((call) => call.function.name));
   return {
     imports: IMPORT,

@@ -1,11 +1,12 @@
 import { isEnvelope } from "../../model/fold/events/envelope.ts";
+import { field } from "../../model/json/unchecked.ts";
 import type { Session } from "../../model/session.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import type { RecordKind } from "../../protocol/records.ts";
 import { sourceKind } from "../../protocol/sources.ts";
-import { field, threadOf } from "../read/event-shape.ts";
+import { threadOf } from "../read/event-shape.ts";
 
 /** A record that stands in for omitted ones. */
 interface StandIn {

@@ -1,9 +1,9 @@
 import { forgetsApp } from "../../protocol/records.ts";
 import type { RecordOf } from "../../protocol/records.ts";
+import { valueAt } from "../json/containers.ts";
 import type { RecordLog } from "../log/record-log.ts";
 import { PatchedValue } from "../patch/patched-value.ts";
 import { causeInPatch, displaces } from "./cause.ts";
-import { valueAt } from "./target.ts";
 import type { Effect, Watch } from "./watch.ts";
 
 /** A value in the app's own state, which only `app-state` records change. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { pointerStep } from "../../protocol/json.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
+import { jsonEqual } from "../json/equal.ts";
 import { add, sessionOf } from "../test-support/build-session.ts";
 import { Blame } from "./blame.ts";
 import { describeChange } from "./describe-change.ts";

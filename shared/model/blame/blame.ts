@@ -1,7 +1,7 @@
 import { pointerKeys } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import { SESSION_SOURCE } from "../../protocol/sources.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
+import { jsonEqual } from "../json/equal.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import { AppWatch } from "./app-watch.ts";

@@ -1,7 +1,7 @@
 import { pointerKeys } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
+import { valueAt } from "../json/containers.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";
-import { valueAt } from "./target.ts";
 
 /** How a record changed a value. */
 export type Cause =

@@ -2,13 +2,13 @@ import type { Json } from "../../protocol/json.ts";
 import type { RecordKind } from "../../protocol/records.ts";
 import type { NormalEvent } from "../fold/conversation.ts";
 import type { SourceFold } from "../fold/source-fold.ts";
+import { valueAt } from "../json/containers.ts";
 import type { RecordLabel } from "../log/record-log.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
 import { causeInPatch, displaces } from "./cause.ts";
 import type { Cause } from "./cause.ts";
-import { valueAt } from "./target.ts";
 import type { Effect, Watch } from "./watch.ts";
 
 const FOLDED = new Set<RecordKind>(["event", "request", "end", "gap", "unreadable"]);

@@ -1,7 +1,7 @@
 import { pointerKeys } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { Message, SourceState } from "../fold/conversation.ts";
-import { childOf, isContainer } from "../patch/ownership.ts";
+import { valueAt } from "../json/containers.ts";
 
 /** A place in one of a source's two states. */
 export interface Target {
@@ -10,12 +10,6 @@ export interface Target {
   app: boolean;
   /** A JSON Pointer. */
   pointer: string;
-}
-
-export function valueAt(root: Json | undefined, keys: readonly string[]): Json | undefined {
-  let value = root;
-  for (const key of keys) value = isContainer(value) ? childOf(value, key) : undefined;
-  return value;
 }
 
 export function valueIn(held: SourceState, { app, pointer }: Target): Json | undefined {

@@ -1,6 +1,7 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
-import { setChild } from "../patch/ownership.ts";
+import { setChild } from "../json/containers.ts";
+import { objectsIn, tryParse } from "../json/unchecked.ts";
 
 const PROTOCOL_ID = /^(?:thread|run|parent_?run|message|parent_?message|tool_?call)_?id$/i;
 const ANY_ID = /^id$|_id$|Id$/;
@@ -48,11 +49,7 @@ export class Meaning {
   ofText(text: Json): Json {
     if (typeof text !== "string") return this.of(text);
     if (!/^\s*[[{]/.test(text) || LONG_NUMBER.test(text)) return text;
-    try {
-      return this.of(JSON.parse(text));
-    } catch {
-      return text;
-    }
+    return this.of(tryParse(text) ?? text);
   }
 
   ofPatch(patch: Json): Json {
@@ -80,7 +77,7 @@ export class Meaning {
         const rest = fieldsOf(message, "name", "activityType");
         entries.push({ role, ...rest, content: this.of(content) });
       }
-      for (const call of Array.isArray(toolCalls) ? toolCalls.filter(isJsonObject) : []) {
+      for (const call of objectsIn(toolCalls)) {
         const { name = "", arguments: args } = isJsonObject(call.function) ? call.function : {};
         const entry = { call: name, arguments: this.ofText(args || "{}") };
         this.noteId(call.id);

@@ -1,6 +1,7 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
-import { textOf } from "../replay/to-envelope.ts";
+import { listOf } from "../json/unchecked.ts";
+import { textWithoutMedia } from "../replay/to-envelope.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
 import { fieldsOf } from "./meaning.ts";
@@ -14,19 +15,17 @@ export function requestOf({ log }: Session, { startSeq }: Span): Json | undefine
   return kind === "event" ? (officialEvent(data, startSeq)?.input ?? undefined) : undefined;
 }
 
-const listIn = (value: Json | undefined) => (Array.isArray(value) ? value : []);
-
 /** `asText`: the other side is an engine, which is sent only the user's words. */
 export function requestMeaning(request: Json, meaning: Meaning, asText: boolean): Json {
   if (!isJsonObject(request)) return request;
   const { threadId: _thread, runId: _run, parentRunId: _parent, ...rest } = request;
   const { messages, resume, ...settings } = rest;
   if (asText) {
-    const asked = listIn(messages).findLast((each) => isJsonObject(each) && each.role === "user");
-    return textOf((asked as JsonObject | undefined)?.content);
+    const asked = listOf(messages).findLast((each) => isJsonObject(each) && each.role === "user");
+    return textWithoutMedia((asked as JsonObject | undefined)?.content);
   }
-  const conversation = meaning.ofMessages(listIn(messages));
-  const answers = listIn(resume).filter(isJsonObject);
+  const conversation = meaning.ofMessages(listOf(messages));
+  const answers = listOf(resume).filter(isJsonObject);
   return {
     messages: conversation,
     // Clients differ in whether they leave out what is empty.

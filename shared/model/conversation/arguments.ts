@@ -1,20 +1,16 @@
 import { Allow, parse } from "partial-json";
 import type { Json } from "../../protocol/json.ts";
+import { tryParse } from "../json/unchecked.ts";
 import type { Spot } from "./outline.ts";
 
-function attempt(read: () => Json): Json | undefined {
+/** What a tool's arguments say so far. The library would take `__proto__` for a prototype. */
+export function parseSoFar(text: string): Json | undefined {
   try {
-    return read();
+    return text.includes("__proto__") ? undefined : parse(text, Allow.ALL);
   } catch {
     return undefined;
   }
 }
-
-export const parseWhole = (text: string) => attempt(() => JSON.parse(text));
-
-/** What a tool's arguments say so far. The library would take `__proto__` for a prototype. */
-export const parseSoFar = (text: string) =>
-  text.includes("__proto__") ? undefined : attempt(() => parse(text, Allow.ALL));
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
 const LEXEME = new RegExp(String.raw`${STRING}|[[\]{},]|[^\s"[\]{},:]+`, "gs");
@@ -32,7 +28,7 @@ export function offsetInJson(text: string, { keys, character }: Spot): number {
     if (lexeme === "}" || lexeme === "]") path.pop();
     else if (lexeme === ",") path.splice(-1, 1, typeof step === "number" ? step + 1 : undefined);
     else if (step === undefined && path.length > 0) {
-      path[path.length - 1] = String(parseWhole(lexeme));
+      path[path.length - 1] = String(tryParse(lexeme));
       keyStart = index + 1;
     } else {
       // Of two members with one key, the last counts.

@@ -1,7 +1,7 @@
 import type { Json } from "../../protocol/json.ts";
 import { causeInPatch } from "../blame/cause.ts";
-import { valueAt } from "../blame/target.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
+import { valueAt } from "../json/containers.ts";
+import { jsonEqual } from "../json/equal.ts";
 import { bisect, lastAtOrBefore } from "../log/bisect.ts";
 import { applyPatch } from "../patch/apply-patch.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";

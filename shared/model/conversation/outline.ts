@@ -1,6 +1,6 @@
 import type { Json } from "../../protocol/json.ts";
+import { isContainer } from "../json/containers.ts";
 import { lastAtOrBefore } from "../log/bisect.ts";
-import { isContainer } from "../patch/ownership.ts";
 import { preview } from "../timeline/preview.ts";
 
 /** A place in a JSON value: a node's key, or a character of its value. */

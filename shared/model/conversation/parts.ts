@@ -1,9 +1,9 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
 import type { Message } from "../fold/conversation.ts";
 import { callsOf } from "../fold/messages/tool-calls.ts";
-import { parseWhole } from "./arguments.ts";
+import { jsonEqual } from "../json/equal.ts";
+import { stringOf, tryParse } from "../json/unchecked.ts";
 
 export type PartKind = "message" | "reasoning" | "call" | "result" | "activity";
 
@@ -25,15 +25,13 @@ export const callKey = (id: Json | undefined) => `call ${id}`;
 export const resultKey = (callId: Json | undefined, id: Json | undefined) =>
   `result ${callId} ${id}`;
 
-const stringOf = (value: Json | undefined) => (typeof value === "string" ? value : undefined);
-
 /** A request's history is not validated, so content may be anything. */
-function textOf(content: Json | undefined): string {
+function contentText(content: Json | undefined): string {
   if (content == null) return "";
   if (typeof content === "string") return content;
   if (!Array.isArray(content)) return JSON.stringify(content);
   const partText = (part: Json) =>
-    isJsonObject(part) ? (stringOf(part.text) ?? `[${stringOf(part.type)}]`) : textOf(part);
+    isJsonObject(part) ? (stringOf(part.text) ?? `[${stringOf(part.type)}]`) : contentText(part);
   return content.map(partText).join("\n");
 }
 
@@ -46,15 +44,15 @@ export function partsOf(message: Message): Part[] {
     const title = stringOf(activityType) ?? "";
     return [{ ...own, kind: "activity", title, value: content ?? null }];
   }
-  const value = textOf(content);
+  const value = contentText(content);
   if (role === "tool") {
     const callId = stringOf(message.toolCallId) ?? "";
     const key = resultKey(callId, id);
     return [{ key, kind: "result", title: "", id: callId, value, subagentRunId }];
   }
   const calls = callsOf(message).map(({ id, function: { name, arguments: text } }): Part => {
-    const title = textOf(name);
-    return { key: callKey(id), kind: "call", title, id, value: textOf(text), subagentRunId };
+    const title = contentText(name);
+    return { key: callKey(id), kind: "call", title, id, value: contentText(text), subagentRunId };
   });
   if (value === "" && calls.length > 0) return calls;
   const name = stringOf(message.name);
@@ -71,6 +69,6 @@ export function likeness({ kind, title, value }: Part): string {
 export function saySame({ kind, value: was }: Part, { value: is }: Part): boolean {
   if (typeof was !== "string" || typeof is !== "string") return jsonEqual(was, is);
   if (was.trim() === is.trim()) return true;
-  const parsed = kind === "call" ? parseWhole(was) : undefined;
-  return parsed !== undefined && jsonEqual(parsed, parseWhole(is));
+  const parsed = kind === "call" ? tryParse(was) : undefined;
+  return parsed !== undefined && jsonEqual(parsed, tryParse(is));
 }

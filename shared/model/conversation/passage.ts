@@ -1,5 +1,6 @@
-import { isContainer } from "../patch/ownership.ts";
-import { parseSoFar, parseWhole } from "./arguments.ts";
+import { isContainer } from "../json/containers.ts";
+import { tryParse } from "../json/unchecked.ts";
+import { parseSoFar } from "./arguments.ts";
 import { Outline } from "./outline.ts";
 import type { Part, PartKind } from "./parts.ts";
 
@@ -28,7 +29,7 @@ export function passageOf(part: Part, isStreaming = false): Passage {
   const text = typeof value === "string" ? value : "";
   const plain = { ...heading, text, part };
   if (part.kind !== "call" && part.kind !== "activity") return plain;
-  const json = part.kind === "activity" ? value : (isStreaming ? parseSoFar : parseWhole)(text);
+  const json = part.kind === "activity" ? value : (isStreaming ? parseSoFar : tryParse)(text);
   if (part.kind === "call" && !isContainer(json)) {
     return { ...plain, unparsed: json === undefined && text !== "" };
   }

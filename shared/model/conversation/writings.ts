@@ -1,9 +1,9 @@
 import { sourceKind } from "../../protocol/sources.ts";
 import type { Json } from "../../protocol/json.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
 import type { Message, NormalEvent } from "../fold/conversation.ts";
 import { EventReader } from "../fold/events/event-reader.ts";
 import { pushTo } from "../fold/messages/tool-calls.ts";
+import { jsonEqual } from "../json/equal.ts";
 import { bisect, lastAtOrBefore } from "../log/bisect.ts";
 import { Judge } from "../problems/judge.ts";
 import type { Session } from "../session.ts";

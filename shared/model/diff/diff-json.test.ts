@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { jsonEqual } from "../json/equal.ts";
 import { diffJson } from "./diff-json.ts";
-import { jsonEqual } from "./json-equal.ts";
 import { matchItems } from "./match-items.ts";
 
 const docs = (...ids) => ids.map((id) => ({ id, title: `Doc ${id}` }));

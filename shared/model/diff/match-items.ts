@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
+import { jsonEqual } from "../json/equal.ts";
 import { bisect } from "../log/bisect.ts";
-import { jsonEqual } from "./json-equal.ts";
 
 /** An item's index before and after. It lacks one if the item was added or removed. */
 export interface ItemMatch {

@@ -1,6 +1,6 @@
 import type { Json } from "../../protocol/json.ts";
+import { isContainer } from "../json/containers.ts";
 import { bisect } from "../log/bisect.ts";
-import { isContainer } from "../patch/ownership.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
 import { matchesIn, within } from "./matches.ts";

@@ -1,11 +1,12 @@
 import type { Json } from "../../protocol/json.ts";
 import { MAX_DEPTH, MAX_RECORD_CHARS } from "../../protocol/limits.ts";
+import type { Container } from "../json/containers.ts";
+import { childOf, isContainer, setChild } from "../json/containers.ts";
 import { extentOf } from "./extent.ts";
 import { firstDifference } from "./first-difference.ts";
 import { appendText } from "./flatten-text.ts";
 import { keysOf } from "./keys-of.ts";
-import { childOf, isContainer, Ownership, setChild } from "./ownership.ts";
-import type { Container } from "./ownership.ts";
+import { Ownership } from "./ownership.ts";
 
 /** RFC 6902, and the `append` with which app states grow a string. */
 export type PatchOp =

@@ -1,5 +1,5 @@
 import type { Json } from "../../protocol/json.ts";
-import { isContainer } from "./ownership.ts";
+import { isContainer } from "../json/containers.ts";
 import type { Ownership } from "./ownership.ts";
 
 /** About how many characters a value takes as JSON, and how many levels. */

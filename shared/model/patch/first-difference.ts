@@ -1,6 +1,6 @@
 import { pointerStep } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
-import { childOf, isContainer } from "./ownership.ts";
+import { childOf, isContainer } from "../json/containers.ts";
 
 export interface Difference {
   path: string;

@@ -1,9 +1,6 @@
-import type { Json, JsonObject } from "../../protocol/json.ts";
-
-export type Container = Json[] | JsonObject;
-
-export const isContainer = (value: unknown): value is Container =>
-  typeof value === "object" && value !== null;
+import type { Json } from "../../protocol/json.ts";
+import { isContainer } from "../json/containers.ts";
+import type { Container } from "../json/containers.ts";
 
 /** Copying a key costs about this many array items, in time and in memory. */
 const KEY_COST = 8;
@@ -44,18 +41,5 @@ export class Ownership {
   release(): void {
     this.owned = undefined;
     this.copied = this.largestCopy = 0;
-  }
-}
-
-export function childOf(container: Container, key: string | number): Json | undefined {
-  if (key === "length" && Array.isArray(container)) return undefined;
-  return Object.hasOwn(container, key) ? (container as JsonObject)[key] : undefined;
-}
-
-export function setChild(container: Container, key: string | number, value: Json): void {
-  if (key !== "__proto__") (container as JsonObject)[key] = value;
-  else {
-    const plain = { value, writable: true, enumerable: true, configurable: true };
-    Object.defineProperty(container, key, plain);
   }
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../protocol/json.ts";
-import { isContainer } from "./ownership.ts";
+import { isContainer } from "../json/containers.ts";
 
 /**
  * `next`, with each part that equals its counterpart in `held` replaced by that counterpart.

@@ -2,7 +2,7 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import type { RunStart } from "../../protocol/messages.ts";
 import { sourceKind } from "../../protocol/sources.ts";
-import { jsonEqual } from "../diff/json-equal.ts";
+import { jsonEqual } from "../json/equal.ts";
 import type { Session } from "../session.ts";
 import { requestOf } from "./script.ts";
 import type { ScriptRun } from "./script.ts";

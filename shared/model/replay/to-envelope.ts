@@ -5,10 +5,8 @@ import { flattenEnvelope } from "../fold/events/envelope.ts";
 import { EventReader } from "../fold/events/event-reader.ts";
 import { eventTypes } from "../fold/events/event-types.ts";
 import type { KnownEvent } from "../fold/events/known-event.ts";
+import { objectsIn, textOf, tryParse } from "../json/unchecked.ts";
 import { Judge } from "../problems/judge.ts";
-
-const objectsIn = (list: Json | undefined) =>
-  Array.isArray(list) ? list.filter(isJsonObject) : [];
 
 /** Official events as envelopes. Types that engines don't document keep their names and fields. */
 export class ToEnvelope {
@@ -48,7 +46,7 @@ export class ToEnvelope {
     if (role === "tool" && lacks("result", toolCallId)) {
       events.push({ type: "TOOL_CALL_RESULT", toolCallId, content: content ?? "" });
     }
-    const delta = textOf(content);
+    const delta = textWithoutMedia(content);
     if ((role === "user" || role === "assistant") && delta && lacks("message", id)) {
       events.push(
         { type: "TEXT_MESSAGE_START", messageId: id, role },
@@ -102,19 +100,15 @@ export class ToEnvelope {
 }
 
 /** A message's text, without its media. */
-export function textOf(content: Json | undefined): string {
+export function textWithoutMedia(content: Json | undefined): string {
   if (typeof content === "string") return content;
   return objectsIn(content)
-    .map(({ text }) => (typeof text === "string" ? text : ""))
+    .map(({ text }) => textOf(text))
     .join("");
 }
 
 /** An official result is text, where an engine's is the value itself. */
 function resultOf(content: Json): Json {
   if (typeof content !== "string" || !/^\s*[[{]/.test(content)) return content;
-  try {
-    return JSON.parse(content);
-  } catch {
-    return content;
-  }
+  return tryParse(content) ?? content;
 }

@@ -7,7 +7,7 @@ import type { Change } from "../diff/diff-json.ts";
 import { isInventedId } from "../fold/events/retired.ts";
 import type { Session } from "../session.ts";
 import type { ScriptRun } from "./script.ts";
-import { textOf } from "./to-envelope.ts";
+import { textWithoutMedia } from "./to-envelope.ts";
 
 export interface Verdict {
   /**
@@ -93,7 +93,7 @@ function textsOf(messages: readonly Json[]): string[] {
   return messages
     .filter(isJsonObject)
     .filter(({ role = "assistant" }) => role === "assistant" || role === "user")
-    .map(({ content, text }) => textOf(content ?? text))
+    .map(({ content, text }) => textWithoutMedia(content ?? text))
     .filter(Boolean);
 }
 

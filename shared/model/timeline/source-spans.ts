@@ -1,7 +1,7 @@
 import { isJsonObject } from "../../protocol/json.ts";
-import type { Json } from "../../protocol/json.ts";
 import type { EndData, SessionRecord } from "../../protocol/records.ts";
 import type { NormalEvent } from "../fold/conversation.ts";
+import { textOf } from "../json/unchecked.ts";
 import { Tokens } from "./span.ts";
 import type { Span, SpanKind, SpanOutcome } from "./span.ts";
 
@@ -57,8 +57,6 @@ const STREAM_OUTCOMES: Record<EndData["reason"], SpanOutcome> = {
   http: "error",
   error: "error",
 };
-
-const textOf = (value: Json | undefined) => (typeof value === "string" ? value : "");
 
 /** Follows one source's events and keeps its spans up to date. */
 export class SourceSpans {

@@ -1,7 +1,7 @@
 import { Pin, X } from "lucide-react";
 import { valueIn } from "../../model/blame/target.ts";
 import type { Target } from "../../model/blame/target.ts";
-import { jsonEqual } from "../../model/diff/json-equal.ts";
+import { jsonEqual } from "../../model/json/equal.ts";
 import { preview } from "../../model/timeline/preview.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { IconButton } from "../controls/IconButton.tsx";

@@ -1,7 +1,7 @@
 import { Blame } from "../../model/blame/blame.ts";
 import type { ValueChange } from "../../model/blame/blame.ts";
 import type { Target } from "../../model/blame/target.ts";
-import { isContainer } from "../../model/patch/ownership.ts";
+import { isContainer } from "../../model/json/containers.ts";
 import { Slices } from "../../model/slices.ts";
 import type { Json } from "../../protocol/json.ts";
 import { oncePerFrame } from "../store/once-per-frame.ts";

@@ -1,7 +1,7 @@
+import { isContainer } from "../../model/json/containers.ts";
 import { bisect } from "../../model/log/bisect.ts";
 import { matchesIn } from "../../model/filter/matches.ts";
 import type { Pattern } from "../../model/filter/pattern.ts";
-import { isContainer } from "../../model/patch/ownership.ts";
 import type { Children, TreeNode } from "./node.ts";
 
 /** A row in which a match begins. */

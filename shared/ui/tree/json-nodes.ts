@@ -1,11 +1,11 @@
-import { tryParse } from "../../formats/json-text.ts";
+import { isContainer } from "../../model/json/containers.ts";
+import type { Container } from "../../model/json/containers.ts";
+import { tryParse } from "../../model/json/unchecked.ts";
 import { isJsonObject, pointerStep } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { INDENT_COLUMNS, onlyChild } from "./node.ts";
 import type { Children, Roots, TreeNode } from "./node.ts";
 import { textLines } from "./text-nodes.ts";
-
-type Container = Json[] | JsonObject;
 
 interface Place extends Pick<TreeNode, "path" | "sign"> {
   /** Levels below the top row. */
@@ -23,9 +23,6 @@ const OPEN_TOP_CHILDREN = 20;
 const OPEN_SIBLINGS = 8;
 const OPEN_VALUES = 30;
 const OPEN_CHARS = 2000;
-
-const isContainer = (value: Json | undefined): value is Container =>
-  typeof value === "object" && value !== null;
 
 const knownKeys = new WeakMap<JsonObject, string[]>();
 

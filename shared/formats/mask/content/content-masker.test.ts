@@ -12,7 +12,7 @@ import {
   text,
   toolCall,
 } from "../../../../test-support/events.ts";
-import { tryParse } from "../../json-text.ts";
+import { tryParse } from "../../../model/json/unchecked.ts";
 import { maskedCopy } from "../mask-session.ts";
 import { carriers } from "../test-support/carriers.ts";
 import {

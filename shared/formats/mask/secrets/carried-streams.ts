@@ -1,7 +1,7 @@
+import { textOf, tryParse } from "../../../model/json/unchecked.ts";
 import { beginsWith } from "../../../protocol/begins-with.ts";
 import { isJsonObject, pointerKeys } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
-import { tryParse } from "../../json-text.ts";
 import { Stream, TEXT } from "../streams/stream.ts";
 
 /** Keys under which backends and apps pass on a model's tokens. */
@@ -45,7 +45,7 @@ export class CarriedStreams {
       if (value === undefined) continue;
       const isDelta = key === "payload" && isJsonObject(value) && typeof value.delta === "string";
       if (isDelta && Object.keys(value).length <= 2) continue;
-      const kind = this.root.at(source).at(label(event.type)).at(label(event.name));
+      const kind = this.root.at(source).at(textOf(event.type)).at(textOf(event.name));
       this.value(seq, value, byOwner(kind, event).at(key));
     }
   }
@@ -94,8 +94,6 @@ export class CarriedStreams {
     slot.stream.push(seq, (slot.last = piece));
   }
 }
-
-const label = (value: Json | undefined) => (typeof value === "string" ? value : "");
 
 function byOwner(slot: Slot, fields: JsonObject): Slot {
   const owner = fields.toolCallId ?? fields.tool_call_id ?? fields.messageId ?? fields.message_id;

@@ -1,5 +1,6 @@
+import { tryParse } from "../../../model/json/unchecked.ts";
 import { MAX_DEPTH } from "../../../protocol/limits.ts";
-import { endOfString, SPACE, tryParse } from "../../json-text.ts";
+import { endOfString, SPACE } from "../../json-text.ts";
 import type { Part, Parts } from "../parts.ts";
 
 /** A string's offsets leave out its quotes. */

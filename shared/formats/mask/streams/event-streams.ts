@@ -1,4 +1,5 @@
 import { ENDS_NONE } from "../../../model/fold/events/chunks.ts";
+import { objectsIn } from "../../../model/json/unchecked.ts";
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import { ARGUMENTS, Stream, TEXT } from "./stream.ts";
@@ -11,9 +12,6 @@ interface Lane {
   lastIds: Map<Json | undefined, string>;
   lastId: string;
 }
-
-const listOf = (value: Json | undefined) =>
-  Array.isArray(value) ? value.filter(isJsonObject) : [];
 
 /**
  * Joins one source's deltas. It asks less of an event than the fold does, since a delta that the
@@ -105,9 +103,9 @@ export class EventStreams {
       if (typeof id !== "string" || (!replace && this.held[path].has(id))) return;
       this.held[path].set(id, typeof text === "string" ? text : "");
     };
-    for (const message of listOf(messages)) {
+    for (const message of objectsIn(messages)) {
       hold(TEXT, message.id, message.content);
-      for (const call of listOf(message.toolCalls)) {
+      for (const call of objectsIn(message.toolCalls)) {
         if (isJsonObject(call.function)) hold(ARGUMENTS, call.id, call.function.arguments);
       }
     }

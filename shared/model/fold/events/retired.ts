@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { field } from "../../json/unchecked.ts";
 import type { NormalEvent } from "../conversation.ts";
 
 /** The retired THINKING_* types, and what the official client turns them into. */
@@ -59,11 +60,8 @@ function upgradePart(part: Json, _: number, siblings: Json[]): Json[] {
   const isTwin = (other: Json) =>
     isJsonObject(other) &&
     other.type === type &&
-    Object.entries(source).every(([key, held]) => fieldOf(other.source, key) === held) &&
-    (!filename || fieldOf(other.metadata, "filename") === filename);
+    Object.entries(source).every(([key, held]) => field(other.source, key) === held) &&
+    (!filename || field(other.metadata, "filename") === filename);
   if (siblings.some(isTwin)) return [];
   return [filename ? { type, source, metadata: { filename } } : { type, source }];
 }
-
-const fieldOf = (holder: Json | undefined, key: string) =>
-  isJsonObject(holder) ? holder[key] : undefined;

@@ -52,12 +52,7 @@ export const REASONING = span(
   "REASONING_MESSAGE_END",
   "REASONING_MESSAGE_CONTENT",
 );
-export const REASONING_SPAN = span(
-  "reasoning span",
-  "messageId",
-  "REASONING_START",
-  "REASONING_END",
-);
+span("reasoning span", "messageId", "REASONING_START", "REASONING_END");
 export const STEP = span("step", "stepName", "STEP_STARTED", "STEP_FINISHED");
 export const SUBAGENT = span("subagent", "subagentRunId", "SUBAGENT_STARTED", "SUBAGENT_FINISHED");
 spanEvents.set("SUBAGENT_ERROR", { kind: SUBAGENT, part: "end" });

@@ -1,6 +1,7 @@
 import type { KnownEvent } from "../../fold/events/known-event.ts";
 import type { Transcript } from "../../fold/messages/transcript.ts";
 import type { PersistentMap } from "../../fold/persistent.ts";
+import { tryParse } from "../../json/unchecked.ts";
 import type { Judge } from "../judge.ts";
 import * as rules from "../rules/messages.ts";
 
@@ -93,11 +94,4 @@ export class ToolChecks {
   }
 }
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string) => tryParse(text) !== undefined;
