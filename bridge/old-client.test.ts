@@ -1,7 +1,8 @@
 // The tests of agents once more, with @ag-ui/client 0.0.x in place of 1.x.
 import { HttpAgent } from "@ag-ui/client";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { answer, content, sse, startBackend } from "./test-support/backend.ts";
+import { sse } from "../test-support/file-text.ts";
+import { answer, content, startBackend } from "./test-support/backend.ts";
 import { inMemory } from "./test-support/receiver.ts";
 
 vi.mock("@ag-ui/client", () => import("ag-ui-client-0"));

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
+import { sse } from "../test-support/file-text.ts";
 import { answersIn, ask, browserWithExtension, sessionsIn } from "./capture/browser.ts";
 import { stopServiceWorker, stored } from "./capture/browser.ts";
 import { echo, input, startSite } from "./capture/site.ts";
@@ -8,7 +9,6 @@ import { built } from "./support/built.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, EXAMPLES } from "./support/example-app.ts";
 import { startHub } from "./support/hub.ts";
-import { toSse } from "./support/manual-backend.ts";
 import { Panel } from "./support/panel.ts";
 
 const openTab = browserWithExtension();
@@ -94,7 +94,7 @@ test("XHR, EventSource and WebSocket are captured and answered, and other traffi
     }, body);
 
   await page.evaluate(`fetch("/ticker").then((response) => response.text())`);
-  expect(await overXhr(input("xhr", "x"))).toEqual([200, toSse(echo(input("xhr", "x")))]);
+  expect(await overXhr(input("xhr", "x"))).toEqual([200, sse(echo(input("xhr", "x")))]);
   expect(await overSocket(input("socket", "s"))).toEqual(echo(input("socket", "s")));
   await page.evaluate(async () => {
     const source = new EventSource("/events");
@@ -110,7 +110,7 @@ test("XHR, EventSource and WebSocket are captured and answered, and other traffi
 
   const recorded = (asked) => echo({ ...asked, messages: input("xhr").messages });
   await answerWith(panel, 0);
-  expect(await overXhr(input("again"))).toEqual([200, toSse(recorded(input("again")))]);
+  expect(await overXhr(input("again"))).toEqual([200, sse(recorded(input("again")))]);
   await answerWith(panel, 0);
   expect(await overSocket(input("more"))).toEqual(recorded(input("more")));
   expect(site.asked).toEqual(["xhr", "socket"]);
@@ -130,10 +130,10 @@ test("an earlier session's run answers the next request, with its ids and the re
   await page.evaluate(`agent.url = "/held"; void ask("slow")`);
   const response = await site.nextHeld();
   const events = echo(input("slow"));
-  response.write(toSse(events.slice(0, 3)));
+  response.write(sse(events.slice(0, 3)));
   await panel.row("TEXT_MESSAGE_CONTENT").waitFor();
   await new Promise((resolve) => setTimeout(resolve, 500));
-  response.end(toSse(events.slice(3)));
+  response.end(sse(events.slice(3)));
   await panel.row("end").waitFor();
 
   await page.reload();
@@ -166,7 +166,7 @@ test("the page keeps its own response, and cancelling it closes the connection",
       return [...before, response.bodyUsed, new TextDecoder().decode(value)];
     })()`);
     const response = await site.nextHeld();
-    const first = toSse(echo(input("a")).slice(0, 1));
+    const first = sse(echo(input("a")).slice(0, 1));
     response.write(first);
     expect(await seen).toEqual([true, `${site.url}/held`, "basic", false, true, first]);
     await expect.poll(() => response.closed).toBe(true);
@@ -274,9 +274,9 @@ test("a tab's log is bounded, and what it lost shows as a gap", async () => {
   const panel = await Panel.open(await openTab(site.url));
   const log = async () => (await stored(panel, { frames: false })).sessions[0];
   const large = { type: "RAW", event: "x".repeat(7 * 1024 * 1024) };
-  response.write(toSse(echo(input("large")).slice(0, 1)));
+  response.write(sse(echo(input("large")).slice(0, 1)));
   for (let count = 1; count <= 10; count++) {
-    response.write(toSse([large]));
+    response.write(sse([large]));
     await expect.poll(async () => (await log())?.lastSeq).toBe(2 + count);
   }
   expect((await log()).chars).toBeLessThan(64 * 1024 * 1024);

@@ -6,6 +6,7 @@ import { joinApp, numbered, range } from "../hub/test-support/clients.ts";
 import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import { makeRecord } from "../shared/protocol/records.ts";
+import { jsonl, sse } from "../test-support/file-text.ts";
 
 const reply = (text: string) => [
   { type: "RUN_STARTED", threadId: "t", runId: "r" },
@@ -15,8 +16,6 @@ const reply = (text: string) => [
   { type: "TEXT_MESSAGE_END", messageId: "m" },
   { type: "RUN_FINISHED", threadId: "t", runId: "r" },
 ];
-const jsonl = (events: object[]) => events.map((event) => JSON.stringify(event) + "\n").join("");
-const sse = (events: object[]) => jsonl(events).replace(/.+\n/g, "data: $&\n");
 const long = (count: number) =>
   sessionText(
     "long",

@@ -8,16 +8,15 @@ import { createInspector } from "../bridge/entries/index.ts";
 import { joinApp, joinViewer, numbered, range } from "../hub/test-support/clients.ts";
 import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { sessionText, storedSeqs } from "../hub/test-support/test-hub.ts";
+import { sse } from "../test-support/file-text.ts";
 import { launchChromium } from "./support/chromium.ts";
 
 const stream = (text: string) =>
-  [
+  sse([
     { type: "RUN_STARTED", threadId: "t", runId: "r" },
     { type: "TEXT_MESSAGE_CHUNK", messageId: "m", delta: text },
     { type: "RUN_FINISHED", threadId: "t", runId: "r" },
-  ]
-    .map((event) => `data: ${JSON.stringify(event)}\n\n`)
-    .join("");
+  ]);
 
 const sessionFiles = (dir: string) => readdirSync(dir).filter((name) => name !== ".hub");
 const sessionOf = (link: string) => /&session=(\S+)/.exec(link)![1]!;

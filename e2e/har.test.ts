@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { WebSocketServer } from "ws";
-import { input, read, run, sse } from "../shared/formats/test-support/files.ts";
+import { input, read, run } from "../shared/formats/test-support/files.ts";
+import { sse } from "../test-support/file-text.ts";
 import { chromiumOptions } from "./support/chromium.ts";
 
 const events = run();

@@ -7,7 +7,8 @@ import { constants, gunzipSync, gzipSync } from "node:zlib";
 import { build } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { exported, load } from "../shared/formats/test-support/exports.ts";
-import { jsonl, read, run } from "../shared/formats/test-support/files.ts";
+import { read, run } from "../shared/formats/test-support/files.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { launchChromium } from "./support/chromium.ts";
 
 const MARKUP = '</title></script><!--<script><img src=x onerror="window.broke = true">';

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { HttpAgent } from "@ag-ui/client";
 import { expect, test } from "vitest";
 import { linesOf } from "../examples/web/lines.ts";
+import { sse } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
-import { manualBackend, toSse } from "./support/manual-backend.ts";
+import { manualBackend } from "./support/manual-backend.ts";
 import { examplesWithPanel } from "./support/product.ts";
 
 const RECORDING =
@@ -15,7 +16,7 @@ describeWithPublicData(RECORDING, "a recorded PydanticAI stream", () => {
 
   /** What the official client makes of the events, with no inspector near it. */
   async function untapped(events) {
-    const fetch = async () => new Response(toSse(events));
+    const fetch = async () => new Response(sse(events));
     const agent = new HttpAgent({ url: "unused:", fetch });
     await agent.runAgent();
     return agent.messages;

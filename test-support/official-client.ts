@@ -1,4 +1,5 @@
 import { HttpAgent } from "@ag-ui/client";
+import { sse } from "./file-text.ts";
 
 export interface Held {
   messages: any[];
@@ -20,7 +21,7 @@ export async function runOfficialClient(
   events: readonly unknown[],
   input: { messages?: any[]; state?: any } = {},
 ): Promise<Verdict> {
-  const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+  const body = sse(events);
   const agent = new ResponseOnlyAgent({
     url: "memory:",
     initialMessages: input.messages,

@@ -4,7 +4,8 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
 import { Session } from "../../shared/model/session.ts";
 import { envelope } from "../../test-support/events.ts";
-import { answer, content, finished, sse, startBackend, started } from "../test-support/backend.ts";
+import { sse } from "../../test-support/file-text.ts";
+import { answer, content, finished, startBackend, started } from "../test-support/backend.ts";
 import { inMemory } from "../test-support/receiver.ts";
 import { Frames } from "./frames.ts";
 

@@ -2,13 +2,13 @@ import { AbstractAgent, HttpAgent } from "@ag-ui/client";
 import fc from "fast-check";
 import { Subject } from "rxjs";
 import { expect, test } from "vitest";
+import { sse } from "../../test-support/file-text.ts";
 import {
   answer,
   closing,
   content,
   finished,
   opening,
-  sse,
   startBackend,
   started,
 } from "../test-support/backend.ts";

@@ -2,12 +2,12 @@ import { HttpAgent } from "@ag-ui/client";
 import { ProxiedCopilotRuntimeAgent } from "@copilotkit/core";
 import { delay } from "rxjs";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { sse } from "../../test-support/file-text.ts";
 import {
   answer,
   content,
   finished,
   opening,
-  sse,
   startBackend,
   started,
 } from "../test-support/backend.ts";

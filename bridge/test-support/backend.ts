@@ -23,8 +23,6 @@ export const answer = (id: string, ...deltas: string[]) => [
   closing(id),
   finished,
 ];
-export const sse = (events: object[]) =>
-  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
 
 /** A loopback server whose responses the test writes. */
 export async function startBackend(respond?: (response: ServerResponse, url: string) => void) {

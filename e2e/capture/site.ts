@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { text } from "../../test-support/events.ts";
+import { sse } from "../../test-support/file-text.ts";
 import { built } from "../support/built.ts";
-import { toSse } from "../support/manual-backend.ts";
 import { bundle } from "./bundle.ts";
 
 export const input = (content: string, threadId = "t") => ({
@@ -44,10 +44,9 @@ export async function startSite() {
     const body = Buffer.concat(await request.toArray()).toString();
     const reply = (type: string) => response.writeHead(200, { "content-type": type });
     if (path === "/app.js") reply("text/javascript; charset=utf-8").end(script);
-    else if (path === "/agent") reply("text/event-stream").end(toSse(answer(body)));
-    else if (path === "/events")
-      reply("text/event-stream").write(toSse(echo(input("source", "e"))));
-    else if (path === "/ticker") reply("text/event-stream").end(toSse([{ type: "PRICE", usd: 3 }]));
+    else if (path === "/agent") reply("text/event-stream").end(sse(answer(body)));
+    else if (path === "/events") reply("text/event-stream").write(sse(echo(input("source", "e"))));
+    else if (path === "/ticker") reply("text/event-stream").end(sse([{ type: "PRICE", usd: 3 }]));
     else if (path === "/held") held.push(reply("text/event-stream"));
     else {
       const first = path === "/early" ? FIRST_SCRIPT : "";

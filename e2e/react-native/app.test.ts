@@ -7,9 +7,9 @@ import { hubStore } from "../../hub/test-support/hub-store.ts";
 import { until } from "../../shared/ui/test-support/stores.ts";
 import { run, runFinished, runStarted, text } from "../../test-support/events.ts";
 import { textContent, textEnd, textStart } from "../../test-support/events.ts";
+import { sse } from "../../test-support/file-text.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { startHub } from "../support/hub.ts";
-import { toSse } from "../support/manual-backend.ts";
 import { Viewer } from "../support/viewer.ts";
 import { answer, envelope, load, receive, startShop, startVm } from "./support/app.ts";
 import { DebugTarget } from "./support/debug-target.ts";
@@ -78,7 +78,7 @@ describe("in Hermes, on an emulator's route to a hub", () => {
     // From here on the bridge's socket is one that the tap has seen being made.
     await hub.restart();
     const runs = [answer("a", "Whole"), answer("b", "Héllo ", "🌍")];
-    const [whole, streamed] = runs.map(toSse);
+    const [whole, streamed] = runs.map(sse);
     const read = await vm.evaluate(`(() => {
       var emit = (name, ...args) => __rctDeviceEventEmitter.emit(name, args);
       var answers = ${JSON.stringify([[btoa(whole)], [streamed.slice(0, 70), streamed.slice(70)], [""]])};

@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "playwright-core";
 import { onTestFinished } from "vitest";
+import { sse } from "../../test-support/file-text.ts";
 
 export interface ManualRun {
   /** The events with which the demo's own backend answers this request. */
@@ -10,9 +11,6 @@ export interface ManualRun {
   send(events: object[]): void;
   end(): void;
 }
-
-export const toSse = (events: object[]) =>
-  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
 
 /**
  * Takes over an example page's agent requests, so that the test decides what arrives and when.
@@ -48,7 +46,7 @@ async function manualRun(response: ServerResponse, scripted: Response): Promise<
   response.writeHead(200, { "content-type": "text/event-stream" });
   return {
     scripted: frames.map((json) => JSON.parse(json)),
-    send: (events) => void response.write(toSse(events)),
+    send: (events) => void response.write(sse(events)),
     end: () => void response.end(),
   };
 }

@@ -14,6 +14,7 @@ import { tryFault } from "../../shared/model/what-if/faults.ts";
 import * as is from "../../test-support/events.ts";
 import { answerOf } from "../../shared/formats/answer/answer.ts";
 import { OwnIds } from "../../shared/formats/answer/own-ids.ts";
+import { sse } from "../../test-support/file-text.ts";
 import { startMock } from "./start-mock.ts";
 
 function recording(items: unknown[], source = "agent-1") {
@@ -23,7 +24,6 @@ function recording(items: unknown[], source = "agent-1") {
 }
 
 const fileOf = (text: string) => loadSession(new Blob([text]).stream(), { name: "a.sse" });
-const sse = (events: unknown[]) => events.map((e) => `data: ${JSON.stringify(e)}\n\n`).join("");
 const answering = (text: string) => [is.request(), ...is.run(is.text(text, text)), is.end()];
 
 async function serve(session: Session, options = {}) {

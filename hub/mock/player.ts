@@ -38,7 +38,7 @@ export interface Outlet {
   hungUp: AbortSignal;
 }
 
-export const NO_SUCH_SCENARIO = "There is no such scenario. GET /scenarios lists them.";
+const NO_SUCH_SCENARIO = "There is no such scenario. GET /scenarios lists them.";
 
 /** Answers requests with a recording's runs. */
 export class Player {

@@ -7,8 +7,8 @@ import { sessionHeader } from "../protocol/session-header.ts";
 import type { SessionHeader } from "../protocol/session-header.ts";
 import { newerVersionError, UnreadableFileError } from "./unreadable-file.ts";
 
-export const FORMAT_NAME = "agui-inspector-session";
-export const FORMAT_VERSION = 1;
+const FORMAT_NAME = "agui-inspector-session";
+const FORMAT_VERSION = 1;
 export const SESSION_SUFFIX = ".session.jsonl";
 
 const RECORD_START =

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import * as e from "../../test-support/events.ts";
+import { jsonl } from "../../test-support/file-text.ts";
 import { Slices } from "../model/slices.ts";
 import { maskSession } from "./mask/mask-session.ts";
 import { Parts } from "./mask/parts.ts";
@@ -8,7 +9,7 @@ import { checkedCopy, dataOf, sessionOf } from "./mask/test-support/masking.ts";
 import { apiKey } from "./mask/test-support/secrets.ts";
 import { parseInSteps } from "./read/parse-in-steps.ts";
 import { readRecording } from "./read/read-recording.ts";
-import { jsonl, read, streamOf } from "./test-support/files.ts";
+import { read, streamOf } from "./test-support/files.ts";
 import { exportSession } from "./write/export-session.ts";
 
 afterEach(() => void vi.restoreAllMocks());

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { HttpAgent } from "@ag-ui/client";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sse, startBackend } from "../../../bridge/test-support/backend.ts";
+import { startBackend } from "../../../bridge/test-support/backend.ts";
 import { overSocket } from "../../../bridge/test-support/receiver.ts";
 import {
   records,
@@ -13,6 +13,7 @@ import {
   toolCall,
   validStream,
 } from "../../../test-support/events.ts";
+import { sse } from "../../../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../../../test-support/public-data.ts";
 import { Session } from "../../model/session.ts";
 import { loadSession } from "../load-session.ts";

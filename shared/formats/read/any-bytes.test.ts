@@ -1,12 +1,13 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { jsonl, sse } from "../../../test-support/file-text.ts";
 import { lastSeqOf } from "../../protocol/records.ts";
 import { sessionHeader } from "../../protocol/session-header.ts";
 import * as files from "../test-support/files.ts";
 import { UnreadableFileError } from "../unreadable-file.ts";
 
-const { jsonl, read, sse } = files;
+const { read } = files;
 const numRuns = Number(process.env.RUNS ?? 60);
 
 const FORMATS: Record<string, (events: unknown[]) => string> = {

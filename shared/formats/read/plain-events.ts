@@ -44,7 +44,7 @@ export class PlainEvents implements ValueListener, SseListener {
   }
 }
 
-export function showsAgui({ kind, json, data }: Entry): boolean {
+function showsAgui({ kind, json, data }: Entry): boolean {
   if (kind === "unreadable" || typeof data === "string") return mentionsEvent(json);
   return looksLikeEvent(data);
 }

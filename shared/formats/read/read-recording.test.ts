@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { jsonl, read, run, sse, streamOf } from "../test-support/files.ts";
+import { jsonl, sse } from "../../../test-support/file-text.ts";
+import { read, run, streamOf } from "../test-support/files.ts";
 import { UnreadableFileError } from "../unreadable-file.ts";
 import { MAX_NOTES } from "./limits.ts";
 import { readRecording } from "./read-recording.ts";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { jsonl, read, run, sse } from "../test-support/files.ts";
+import { jsonl, sse } from "../../../test-support/file-text.ts";
+import { read, run } from "../test-support/files.ts";
 
 const events = run();
 const body = sse(events);

@@ -14,12 +14,6 @@ export const input = (runId = "r1", threadId = "t1") => ({
   messages: [{ id: `u-${runId}`, role: "user", content: `Question ${runId}` }],
 });
 
-export const jsonl = (values: unknown[], indent = 0) =>
-  values.map((value) => JSON.stringify(value, null, indent) + "\n").join("");
-
-export const sse = (values: unknown[]) =>
-  values.map((value) => `data: ${JSON.stringify(value)}\n\n`).join("");
-
 export const captureHeader = { kind: "header", schemaVersion: 1, capturedAt: "2027-01-01T00:00Z" };
 
 export const captured = (connId: string, events: unknown[]) =>

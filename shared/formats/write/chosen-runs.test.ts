@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { jsonl, sse } from "../../../test-support/file-text.ts";
 import { exported, load } from "../test-support/exports.ts";
-import { input, jsonl, read, sessionHead, sse } from "../test-support/files.ts";
+import { input, read, sessionHead } from "../test-support/files.ts";
 
 type Step = [source: string, kind: string, data: unknown];
 

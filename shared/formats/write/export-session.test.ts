@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { jsonl, sse } from "../../../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../../../test-support/public-data.ts";
 import { makeRecord } from "../../protocol/records.ts";
 import { recordData } from "../../protocol/record-schemas.ts";
 import { readEmbeddedSession } from "../html-export.ts";
 import { loadSession } from "../load-session.ts";
 import { exported, load, statesOf } from "../test-support/exports.ts";
-import { input, jsonl, read, run, sse } from "../test-support/files.ts";
+import { input, read, run } from "../test-support/files.ts";
 import { exportFileName, exportSession } from "./export-session.ts";
 
 const fixture = readFileSync(new URL("../fixtures/shop.v1.session.jsonl", import.meta.url), "utf8");

@@ -18,7 +18,7 @@ export interface Route {
   isOwn: boolean;
 }
 
-export const conversionFor = ({ session, from, to }: Route) =>
+const conversionFor = ({ session, from, to }: Route) =>
   new Conversion(session, from, dialectTakenBy(to), { withRequests: true });
 
 export function momentOf({ session, from, to, isOwn }: Route, seq: number) {

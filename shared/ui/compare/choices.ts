@@ -13,7 +13,7 @@ export type Choices = readonly [a: Choice, b: Choice];
 const succeeded = ({ outcome }: Span) => outcome === "success";
 
 /** A run, and the nearest one that succeeded, which is A; earlier ones are preferred. */
-export function againstGoodRun(key: string, runs: Span[], run: number): Choices | undefined {
+function againstGoodRun(key: string, runs: Span[], run: number): Choices | undefined {
   const before = runs.slice(0, run - 1).findLastIndex(succeeded);
   const after = runs.findIndex((each, at) => at >= run && succeeded(each));
   const other = before + 1 || after + 1 || run - 1 || 2;

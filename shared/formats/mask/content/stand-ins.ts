@@ -13,7 +13,7 @@ const SYNTAX = /[\s{}[\],:]+|true|false|null|(?:t|tr|tru|f|fa|fal|fals|n|nu|nul)
 const NUMBER = /-?\d+(?:\.\d*)?(?:[eE][+-]?\d*)?|-$/y;
 
 /** JSON's punctuation stays, as far as the text is JSON. So it parses afterwards if it did before. */
-export function jsonPattern(text: string): string {
+function jsonPattern(text: string): string {
   let pattern = "";
   let inString = false;
   const take = (token: RegExp) => {

@@ -23,7 +23,7 @@ export const problemsOf = ({ problems }: Session) =>
   problems.map(({ seq, rule, severity, fatal }) => `${seq} ${rule} ${severity} ${fatal}`);
 
 /** Each string's length, in any order: renamed keys may sort differently. */
-export function lengthsOf(value: unknown): unknown {
+function lengthsOf(value: unknown): unknown {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null)
     return typeof value === "number" ? "number" : value;
