@@ -1,10 +1,10 @@
 import { Reply, X } from "lucide-react";
 import { useState, type SubmitEvent } from "react";
+import { formatDuration, plural } from "../../shared/model/format.ts";
 import { runAt, scriptOf } from "../../shared/model/replay/script.ts";
 import type { ScriptRun } from "../../shared/model/replay/script.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { useActions, useInspector } from "../../shared/ui/context.ts";
-import { formatDuration, plural } from "../../shared/ui/controls/format.ts";
 import { IconButton } from "../../shared/ui/controls/IconButton.tsx";
 import { currentSeq } from "../../shared/ui/store/selection.ts";
 import { runTitle } from "../../shared/ui/timeline/row-text.ts";

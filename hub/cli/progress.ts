@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { formatBytes } from "../../shared/model/format.ts";
 import type { Input } from "../queries/input.ts";
 import { inert } from "./terminal.ts";
-import { formatBytes } from "./wording.ts";
 
 const PATIENCE = 500;
 const REDRAW_INTERVAL = 100;

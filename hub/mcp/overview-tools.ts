@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { plural } from "../../shared/model/format.ts";
 import type { Problem } from "../../shared/model/problems/problem.ts";
-import { plural } from "../../shared/ui/controls/format.ts";
 import { findRun, findRuns, runFacts } from "../queries/runs.ts";
 import { page, paging } from "./paging.ts";
 import { sessionName, tool } from "./tool.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { shorten } from "../../shared/model/format.ts";
 
 /** An answer stays near 2,000 model tokens, whatever the limit. */
 export const PAGE_CHARS = 8000;
@@ -29,8 +30,7 @@ export async function page<Item>(
   for await (const item of items) {
     if (count++ < first) continue;
     if (lines.length === limit) return [...lines, more(count - 1)];
-    const whole = lineOf(item);
-    const line = whole.length > LINE_CHARS ? `${whole.slice(0, LINE_CHARS)}…` : whole;
+    const line = shorten(lineOf(item), LINE_CHARS);
     if ((chars += line.length + 1) > PAGE_CHARS) return [...lines, more(count - 1)];
     lines.push(line);
   }

@@ -1,18 +1,18 @@
 import * as z from "zod";
 import { excerptBeyond } from "../../shared/model/filter/excerpt.ts";
 import { FILTER_FIELDS } from "../../shared/model/filter/fields.ts";
+import { plural } from "../../shared/model/format.ts";
 import { Slices } from "../../shared/model/slices.ts";
 import { quote } from "../../shared/model/timeline/preview.ts";
 import { summarize } from "../../shared/model/timeline/summarize.ts";
 import { Timeline } from "../../shared/model/timeline/timeline.ts";
 import type { Row } from "../../shared/model/timeline/timeline.ts";
 import type { Json } from "../../shared/protocol/json.ts";
-import { plural } from "../../shared/ui/controls/format.ts";
 import { HubError } from "../hub-error.ts";
 import { checkFilter } from "../queries/events.ts";
 import { offset, page, paging } from "./paging.ts";
 import { sessionName, tool } from "./tool.ts";
-import { valueAt } from "./value-at.ts";
+import { valuePage } from "./value-page.ts";
 
 const FIELDS = Object.values(FILTER_FIELDS).map((each) => `${each.example} (${each.description})`);
 const NOTABLE_GAP_MS = 100;
@@ -78,7 +78,7 @@ export const record = tool(
     const { log, lastSeq } = await recordings.open(input.session);
     if (input.seq > lastSeq) throw new HubError(`The last record is ${lastSeq}.`);
     const { seq, source, kind, data } = log.record(input.seq);
-    const value = await valueAt(data as Json, input.pointer, input.offset);
+    const value = await valuePage(data as Json, input.pointer, input.offset);
     return [`#${seq} ${source} ${kind}`, ...value];
   },
 );

@@ -8,7 +8,7 @@ import { findState } from "../queries/state.ts";
 import type { StateAnswer } from "../queries/state.ts";
 import { offset, page, paging } from "./paging.ts";
 import { sessionName, tool } from "./tool.ts";
-import { valueAt } from "./value-at.ts";
+import { valuePage } from "./value-page.ts";
 
 const NAMED_SOURCES = 10;
 const CHANGES_A_STEP = 10;
@@ -46,7 +46,7 @@ export const state = tool(
     const lines = [`After record ${answer.at}, in ${sourceLine(answer)}`];
     if (!input.app && partial) lines.push("Records are missing, so this may be incomplete.");
     if (!input.app && stoppedAt) lines.push(`The official client stops at record ${stoppedAt}.`);
-    return [...lines, ...(await valueAt(whole, input.pointer, input.offset))];
+    return [...lines, ...(await valuePage(whole, input.pointer, input.offset))];
   },
 );
 

@@ -2,10 +2,10 @@ import type { Comparison, Row } from "../../shared/model/compare/compare.ts";
 import { differenceOf } from "../../shared/model/compare/difference.ts";
 import type { Side } from "../../shared/model/compare/step.ts";
 import type { Change } from "../../shared/model/diff/diff-json.ts";
+import { plural, shorten } from "../../shared/model/format.ts";
 import type { Session } from "../../shared/model/session.ts";
-import { preview, shorten } from "../../shared/model/timeline/preview.ts";
+import { preview } from "../../shared/model/timeline/preview.ts";
 import { wordDiff } from "../../shared/ui/compare/word-diff.ts";
-import { plural } from "../../shared/ui/controls/format.ts";
 import type { MarkedText } from "../../shared/ui/tree/text-diff.ts";
 import { findRun } from "./runs.ts";
 
@@ -81,5 +81,5 @@ function marked({ text, marks }: MarkedText, open: string, close: string): strin
     at = end;
   }
   line += text.slice(at);
-  return JSON.stringify(line.length > MARKED_CHARS ? `${line.slice(0, MARKED_CHARS)}…` : line);
+  return JSON.stringify(shorten(line, MARKED_CHARS));
 }

@@ -1,8 +1,8 @@
+import { shorten } from "../../shared/model/format.ts";
 import type { RunFigures } from "../../shared/model/runs/run-figures.ts";
 import { RunTable } from "../../shared/model/runs/run-table.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { Slices } from "../../shared/model/slices.ts";
-import { shorten } from "../../shared/model/timeline/preview.ts";
 import type { Span } from "../../shared/model/timeline/span.ts";
 import { HubError } from "../hub-error.ts";
 

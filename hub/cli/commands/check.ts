@@ -1,10 +1,10 @@
+import { plural } from "../../../shared/model/format.ts";
 import type { Problem, Severity } from "../../../shared/model/problems/problem.ts";
 import { findProblems } from "../../queries/problems.ts";
 import { COULD_NOT_RUN, FOUND_FAULT, isExpected } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
 import { readFile } from "../read-file.ts";
 import { print, printLines, tell } from "../terminal.ts";
-import { counted } from "../wording.ts";
 
 export async function run(files: string[], flags: FolderFlags & { json?: boolean }): Promise<void> {
   let status = 0;
@@ -43,6 +43,6 @@ function* report(file: string, problems: Problem[]): Generator<string> {
     yield `    Fix: ${fix}`;
   }
   const count = (wanted: Severity) => problems.filter(({ severity }) => severity === wanted).length;
-  const totals = `${counted(count("error"), "error")}, ${counted(count("warning"), "warning")}`;
+  const totals = `${plural(count("error"), "error")}, ${plural(count("warning"), "warning")}`;
   yield `${file}: ${problems.length === 0 ? "no problems" : `${totals}, ${count("info")} info`}`;
 }

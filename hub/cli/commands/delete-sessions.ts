@@ -1,3 +1,4 @@
+import { plural } from "../../../shared/model/format.ts";
 import { HubError } from "../../hub-error.ts";
 import { liveSessionIds } from "../../queries/sessions.ts";
 import { userDataFolder } from "../../user-data.ts";
@@ -5,7 +6,6 @@ import { COULD_NOT_RUN } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
 import { sessionsFolder } from "../read-file.ts";
 import { print, tell } from "../terminal.ts";
-import { counted } from "../wording.ts";
 
 export async function run(ids: string[], flags: FolderFlags & { all?: boolean }): Promise<void> {
   if (ids.length > 0 === Boolean(flags.all)) {
@@ -30,5 +30,5 @@ export async function run(ids: string[], flags: FolderFlags & { all?: boolean })
       deleted++;
     }
   }
-  await print(`Deleted ${counted(deleted, "session")}.`);
+  await print(`Deleted ${plural(deleted, "session")}.`);
 }

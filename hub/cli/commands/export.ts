@@ -6,6 +6,7 @@ import type { MaskMode } from "../../../shared/formats/mask/mask-session.ts";
 import { SESSION_SUFFIX } from "../../../shared/formats/session-file.ts";
 import { exportSession } from "../../../shared/formats/write/export-session.ts";
 import type { Export, ExportFormat } from "../../../shared/formats/write/export-session.ts";
+import { plural } from "../../../shared/model/format.ts";
 import { describeWriteFailure, errorCode, HubError } from "../../hub-error.ts";
 import { loadInput } from "../../queries/load.ts";
 import { withDraft } from "../../store/draft-file.ts";
@@ -14,7 +15,6 @@ import { requireBuilt } from "../built-files.ts";
 import type { FolderFlags } from "../flags.ts";
 import { readFile } from "../read-file.ts";
 import { inert, outputIsClosed, tell, write } from "../terminal.ts";
-import { counted } from "../wording.ts";
 
 interface ExportFlags extends FolderFlags {
   output: string;
@@ -97,6 +97,6 @@ function describeMasking(mask: ExportFlags["mask"], masked: Export["masked"]): s
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const rules = counts.map(([rule, count]) => `${count} ${rule}`).join(", ");
   const found =
-    total === 0 ? "No secrets were found" : `Masked ${counted(total, "secret")} (${rules})`;
+    total === 0 ? "No secrets were found" : `Masked ${plural(total, "secret")} (${rules})`;
   return `${found}. The conversation is readable; --mask content hides that too.`;
 }

@@ -1,3 +1,4 @@
+import { plural } from "../../../shared/model/format.ts";
 import { dialectOf } from "../../../shared/model/replay/dialect.ts";
 import type { Session } from "../../../shared/model/session.ts";
 import { summarize } from "../../../shared/model/timeline/summarize.ts";
@@ -7,8 +8,8 @@ import { startMock } from "../../mock/start-mock.ts";
 import { loadInput } from "../../queries/load.ts";
 import type { FolderFlags } from "../flags.ts";
 import { readFile } from "../read-file.ts";
+import { table } from "../table.ts";
 import { print, printLines } from "../terminal.ts";
-import { counted, table } from "../wording.ts";
 
 const LISTED_RUNS = 10;
 
@@ -42,5 +43,5 @@ export async function run(file: string, flags: MockFlags): Promise<void> {
 function describe({ log, spans }: Session, { name, run }: Scenario): string[] {
   const outcome = spans.runOf(run.startSeq)?.outcome ?? "";
   const asked = run.request === undefined ? "" : summarize(log.record(run.request));
-  return [name, run.source, counted(run.steps.length, "event"), outcome, asked.slice(0, 60)];
+  return [name, run.source, plural(run.steps.length, "event"), outcome, asked.slice(0, 60)];
 }

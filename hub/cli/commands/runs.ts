@@ -1,10 +1,10 @@
-import { formatDuration } from "../../../shared/ui/controls/format.ts";
+import { formatBytes, formatDuration } from "../../../shared/model/format.ts";
 import { loadInput } from "../../queries/load.ts";
 import { findRuns, runFacts } from "../../queries/runs.ts";
 import type { FolderFlags } from "../flags.ts";
 import { readFile } from "../read-file.ts";
+import { table } from "../table.ts";
 import { printLines, tell } from "../terminal.ts";
-import { formatBytes, table } from "../wording.ts";
 
 const ID_CHARS = 36;
 const HEADINGS =

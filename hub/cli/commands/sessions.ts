@@ -1,11 +1,12 @@
+import { formatBytes } from "../../../shared/model/format.ts";
 import { listSessions, liveSessionIds } from "../../queries/sessions.ts";
 import type { StoredSession } from "../../queries/sessions.ts";
 import { userDataFolder } from "../../user-data.ts";
 import type { FolderFlags } from "../flags.ts";
 import { Progress } from "../progress.ts";
 import { sessionsFolder } from "../read-file.ts";
+import { table } from "../table.ts";
 import { printLines, tell } from "../terminal.ts";
-import { formatBytes, table } from "../wording.ts";
 
 const APP_CHARS = 40;
 

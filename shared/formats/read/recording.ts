@@ -1,3 +1,4 @@
+import { formatCount } from "../../model/format.ts";
 import type { Json } from "../../protocol/json.ts";
 import { MAX_DEPTH } from "../../protocol/limits.ts";
 import { parseRecord } from "../../protocol/parse-record.ts";
@@ -128,7 +129,7 @@ export class Recording {
 
 function overLimit(limit: number, what: string) {
   return new UnreadableFileError(
-    `This file has more than ${limit.toLocaleString("en")} ${what}, which is the limit.`,
+    `This file has more than ${formatCount(limit)} ${what}, which is the limit.`,
   );
 }
 

@@ -1,12 +1,12 @@
 import type { Json } from "../../protocol/json.ts";
+import { plural, shorten } from "../format.ts";
 
 const QUOTED_CHARS = 60;
 const LISTED_ITEMS = 5;
 
 /** Text from a recording: cut short, on one line, and with no control character left to act. */
 export function quote(text: string, limit = QUOTED_CHARS): string {
-  const short = text.length > limit ? `${text.slice(0, limit)}…` : text;
-  return JSON.stringify(short).replace(
+  return JSON.stringify(shorten(text, limit)).replace(
     /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
@@ -19,7 +19,7 @@ export const quoteLong = (text: string) => quote(text, 200);
 export function describe(value: Json | undefined): string {
   if (value === undefined) return "nothing";
   if (value === null) return "null";
-  if (Array.isArray(value)) return `an array of ${counted(value.length, "item")}`;
+  if (Array.isArray(value)) return `an array of ${plural(value.length, "item")}`;
   if (typeof value !== "object") return `the ${typeof value} ${quote(String(value))}`;
   const keys = Object.keys(value);
   if (keys.length === 0) return "an empty object";
@@ -32,7 +32,5 @@ export function listed<Item>(items: readonly Item[], name: (item: Item) => strin
   const last = names.pop() ?? "";
   return names.length > 0 ? `${names.join(", ")} and ${last}` : last;
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const seconds = (milliseconds: number) => `${Math.round(milliseconds / 100) / 10} s`;

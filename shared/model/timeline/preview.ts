@@ -1,11 +1,5 @@
 import type { Json } from "../../protocol/json.ts";
-
-const PREVIEW_CHARS = 200;
-
-export function shorten(text: string): string {
-  if (text.length <= PREVIEW_CHARS) return text;
-  return text.slice(0, PREVIEW_CHARS).replace(/[\ud800-\udbff]$/, "") + "…";
-}
+import { PREVIEW_CHARS, shorten } from "../format.ts";
 
 export function quote(text: string): string {
   return JSON.stringify(shorten(text));

@@ -2,11 +2,12 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { forgetsApp } from "../../protocol/records.ts";
 import type { CallData, EndData, MarkData, SessionRecord } from "../../protocol/records.ts";
-import { preview, quote, shorten } from "./preview.ts";
+import { plural, shorten } from "../format.ts";
+import { preview, quote } from "./preview.ts";
 
 const join = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(" · ");
 const count = (items: Json | undefined, noun: string) =>
-  Array.isArray(items) && `${items.length} ${noun}${items.length === 1 ? "" : "s"}`;
+  Array.isArray(items) && plural(items.length, noun);
 const plain = (value: Json | undefined) =>
   typeof value === "string" ? shorten(value) : value == null ? undefined : preview(value);
 

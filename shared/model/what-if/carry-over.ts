@@ -1,9 +1,9 @@
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import type { Message, SourceState } from "../fold/conversation.ts";
-import { pushTo } from "../fold/messages/tool-calls.ts";
 import { setChild } from "../json/containers.ts";
 import { jsonEqual } from "../json/equal.ts";
+import { pushTo } from "../push-to.ts";
 
 /** Whether a request holds only what the user just wrote, as from a client whose server remembers. */
 export function sendsNothingBack(request: Json): boolean {

@@ -2,8 +2,8 @@ import { CircleOff, Pause, Pencil, Play, Send, StepForward, Trash2, X } from "lu
 import { useState } from "react";
 import type { FormEvent } from "react";
 import { compileFilter } from "../../model/filter/compile-filter.ts";
+import { formatCount } from "../../model/format.ts";
 import { useActions, useInspector } from "../context.ts";
-import { formatCount } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { RecordLink } from "../controls/RecordLink.tsx";
 import { hasTarget } from "../drive/targets.ts";

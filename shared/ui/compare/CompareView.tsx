@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { Comparison } from "../../model/compare/compare.ts";
+import { formatCount, plural } from "../../model/format.ts";
 import { useActions, useInspector } from "../context.ts";
-import { formatCount, plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { ImportButton } from "../files/ImportButton.tsx";
 import { handleKeys } from "../keyboard/keys.ts";

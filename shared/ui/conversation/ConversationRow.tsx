@@ -3,7 +3,7 @@ import type { Passage } from "../../model/conversation/passage.ts";
 import { matchesIn, within } from "../../model/filter/matches.ts";
 import type { TextRange } from "../../model/filter/matches.ts";
 import type { Pattern } from "../../model/filter/pattern.ts";
-import { plural } from "../controls/format.ts";
+import { plural } from "../../model/format.ts";
 import { Marked } from "../controls/Marked.tsx";
 import { differences } from "../tree/text-diff.ts";
 import { cellAt, cellsOf, placeOf } from "./cells.ts";

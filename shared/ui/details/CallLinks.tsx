@@ -1,5 +1,5 @@
+import { formatDuration } from "../../model/format.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
-import { formatDuration } from "../controls/format.ts";
 import { RecordLink } from "../controls/RecordLink.tsx";
 import { callableActions } from "../store/actions.ts";
 import { callsOf } from "../timeline/calls.ts";

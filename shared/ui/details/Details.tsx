@@ -1,8 +1,8 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
+import { formatClock, formatDuration, plural } from "../../model/format.ts";
 import { useActions, useHost, useInspector, useSession } from "../context.ts";
 import { Boundary } from "../controls/Boundary.tsx";
-import { formatClock, formatDuration, plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { NeedsHistory } from "../controls/NeedsHistory.tsx";
 import { focusList } from "../keyboard/keep-focus.ts";

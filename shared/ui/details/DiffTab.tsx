@@ -1,8 +1,8 @@
 import { GitCompareArrows } from "lucide-react";
 import { useMemo } from "react";
+import { plural } from "../../model/format.ts";
 import { useNodeActions } from "../blame/node-actions.ts";
 import { useActions, useSession } from "../context.ts";
-import { plural } from "../controls/format.ts";
 import { changeRoots } from "../tree/change-nodes.ts";
 import { Tree } from "../tree/Tree.tsx";
 import { NoAppState, StateBar } from "./StateBar.tsx";

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "react";
 import type { FormEvent } from "react";
 import type { ExportFormat, ExportOptions } from "../../formats/write/export-session.ts";
+import { formatBytes, plural } from "../../model/format.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { useActions, useHost, useInspector } from "../context.ts";
-import { formatBytes, plural } from "../controls/format.ts";
 import { describeMasking } from "../files/describe-masking.ts";
 import { exportFile } from "../files/export-file.ts";
 import { Choices } from "./Choices.tsx";

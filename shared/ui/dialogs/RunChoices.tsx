@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { Virtuoso } from "react-virtuoso";
+import { formatClock } from "../../model/format.ts";
 import type { Span } from "../../model/timeline/span.ts";
 import { useInspector } from "../context.ts";
-import { formatClock } from "../controls/format.ts";
 import { runTitle } from "../timeline/row-text.ts";
 
 const ROW_PX = 22;

@@ -1,7 +1,7 @@
 import { CircleDot, CirclePlay } from "lucide-react";
+import { formatCount } from "../../model/format.ts";
 import { hasBreakpoints } from "../breakpoints/breakpoints-slice.ts";
 import { useActions, useInspector } from "../context.ts";
-import { formatCount } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { rewoundSources } from "../store/drive.ts";
 import { shownEntry } from "../store/sessions.ts";

@@ -1,5 +1,5 @@
+import { formatCount } from "../../model/format.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
-import { formatCount } from "../controls/format.ts";
 
 export function describeMasking(masked: SessionHeader["masked"]): string {
   if (!masked) return "Nothing was masked.";

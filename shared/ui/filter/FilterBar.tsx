@@ -1,6 +1,6 @@
+import { formatCount, plural } from "../../model/format.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
-import { formatCount, plural } from "../controls/format.ts";
 import { MatchButtons } from "../search/MatchButtons.tsx";
 import { shownEntry } from "../store/sessions.ts";
 import { recordingOf } from "../what-if/places.ts";

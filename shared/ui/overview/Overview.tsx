@@ -1,8 +1,8 @@
 import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import type { KeyboardEvent, PointerEvent } from "react";
+import { plural } from "../../model/format.ts";
 import { useActions, useHost, useInspector } from "../context.ts";
-import { plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useWidth } from "../controls/use-width.ts";
 import { handleKeys } from "../keyboard/keys.ts";

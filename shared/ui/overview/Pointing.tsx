@@ -1,6 +1,6 @@
+import { formatClock, formatDuration, plural } from "../../model/format.ts";
 import type { Session } from "../../model/session.ts";
 import { useSession } from "../context.ts";
-import { formatClock, formatDuration, plural } from "../controls/format.ts";
 import { nameOf } from "./bars.ts";
 import type { Target } from "./target.ts";
 

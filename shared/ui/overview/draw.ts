@@ -1,6 +1,6 @@
+import { formatDuration } from "../../model/format.ts";
 import { bisect } from "../../model/log/bisect.ts";
 import type { Timeline } from "../../model/timeline/timeline.ts";
-import { formatDuration } from "../controls/format.ts";
 import { SEVERITIES } from "../problems/problem-list.ts";
 import type { Problems } from "../problems/problem-list.ts";
 import { boxOf, hasFailed, heightOf, LABEL_HEIGHT, nameOf, RULER_HEIGHT } from "./bars.ts";

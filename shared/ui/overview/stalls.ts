@@ -1,7 +1,7 @@
+import { formatDuration } from "../../model/format.ts";
 import { lastAtOrBefore } from "../../model/log/bisect.ts";
 import type { Gap } from "../../model/runs/run-figures.ts";
 import { RunTable } from "../../model/runs/run-table.ts";
-import { formatDuration } from "../controls/format.ts";
 import { LANE_SPACING, RULER_HEIGHT } from "./bars.ts";
 import type { Pen } from "./draw.ts";
 import type { TimeScale } from "./time-scale.ts";

@@ -1,5 +1,5 @@
+import { formatClock } from "../../model/format.ts";
 import { lastAtOrBefore } from "../../model/log/bisect.ts";
-import { formatClock } from "../controls/format.ts";
 import type { TimeScale } from "./time-scale.ts";
 import { Projection } from "./viewport.ts";
 

@@ -1,9 +1,9 @@
 import { CircleCheck } from "lucide-react";
 import { useMemo, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
+import { formatCount, plural } from "../../model/format.ts";
 import type { Severity } from "../../model/problems/problem.ts";
 import { useInspector, useSession } from "../context.ts";
-import { formatCount, plural } from "../controls/format.ts";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { problemsAfter, SEVERITIES } from "./problem-list.ts";
 import { ProblemCard } from "./ProblemCard.tsx";

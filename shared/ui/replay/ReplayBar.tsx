@@ -1,7 +1,7 @@
 import { CircleCheck, Pause, Play, RotateCcw, StepForward, X } from "lucide-react";
+import { plural } from "../../model/format.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import { useActions, useInspector } from "../context.ts";
-import { plural } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { TargetPicker } from "../drive/TargetPicker.tsx";

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { KeyboardEvent, MouseEvent } from "react";
+import { formatBytes } from "../../model/format.ts";
 import { bisect } from "../../model/log/bisect.ts";
 import { StateSizes } from "../../model/runs/state-sizes.ts";
 import type { SizePoint } from "../../model/runs/state-sizes.ts";
 import { useActions, useInspector } from "../context.ts";
-import { formatBytes } from "../controls/format.ts";
 import { handleKeys } from "../keyboard/keys.ts";
 import type { TimeScale } from "../overview/time-scale.ts";
 import { useScan } from "./use-scan.ts";

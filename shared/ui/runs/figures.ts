@@ -1,8 +1,8 @@
+import { formatBytes, formatCount, formatDuration, plural } from "../../model/format.ts";
 import { NOTICED_STALL_MS } from "../../model/runs/run-figures.ts";
 import type { RunFigures, ToolTime } from "../../model/runs/run-figures.ts";
 import type { Session } from "../../model/session.ts";
 import type { SpanOutcome } from "../../model/timeline/span.ts";
-import { formatBytes, formatCount, formatDuration, plural } from "../controls/format.ts";
 import { worstOf } from "../problems/problem-list.ts";
 import { runName } from "./run-name.ts";
 

@@ -1,7 +1,7 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
+import { formatCount } from "../../model/format.ts";
 import { BreakpointsBar } from "../breakpoints/BreakpointsBar.tsx";
 import { useActions, useInspector, useSession } from "../context.ts";
-import { formatCount } from "../controls/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { DriveControls } from "../drive/DriveControls.tsx";
 import { ReplayBar } from "../replay/ReplayBar.tsx";

@@ -1,7 +1,7 @@
 import { useEffect, useReducer } from "react";
+import { formatDuration } from "../../model/format.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import { useInspector, useSession } from "../context.ts";
-import { formatDuration } from "../controls/format.ts";
 import { shownEntry } from "../store/sessions.ts";
 import { callsOf, timeLeft } from "./calls.ts";
 import type { Call } from "./calls.ts";

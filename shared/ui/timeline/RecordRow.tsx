@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { MouseEvent } from "react";
 import { matchesIn } from "../../model/filter/matches.ts";
+import { formatBytes, formatClock, formatCount, formatDuration } from "../../model/format.ts";
 import type { Row, Timeline } from "../../model/timeline/timeline.ts";
 import { useInspector } from "../context.ts";
-import { formatBytes, formatClock, formatCount, formatDuration } from "../controls/format.ts";
 import { Marked } from "../controls/Marked.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { problemsOfTokens, worstOf } from "../problems/problem-list.ts";

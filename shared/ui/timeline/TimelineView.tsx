@@ -1,5 +1,5 @@
+import { plural } from "../../model/format.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
-import { plural } from "../controls/format.ts";
 import { Setup } from "../empty/Setup.tsx";
 import { shownEntry } from "../store/sessions.ts";
 import { RecordList } from "./RecordList.tsx";

@@ -1,5 +1,5 @@
+import { formatMoment } from "../../model/format.ts";
 import { useActions, useInspector } from "../context.ts";
-import { formatMoment } from "../controls/format.ts";
 import { byRelevance } from "../store/sessions.ts";
 import type { SessionEntry } from "../store/sessions.ts";
 

@@ -1,10 +1,10 @@
 import type { Change } from "../../model/diff/diff-json.ts";
 import { matchesIn, within } from "../../model/filter/matches.ts";
 import type { Pattern } from "../../model/filter/pattern.ts";
+import { plural } from "../../model/format.ts";
 import { preview, quote } from "../../model/timeline/preview.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
-import { plural } from "../controls/format.ts";
 import { Marked } from "../controls/Marked.tsx";
 import { CLOSED_CHARS, jsonInside, sizeOf } from "./json-nodes.ts";
 import type { TreeNode } from "./node.ts";

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import type { Pattern } from "../../model/filter/pattern.ts";
-import { formatCount } from "../controls/format.ts";
+import { formatCount } from "../../model/format.ts";
 import { IconButton } from "../controls/IconButton.tsx";
 import { findMatches } from "./find-matches.ts";
 import type { Children } from "./node.ts";

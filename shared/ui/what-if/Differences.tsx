@@ -1,10 +1,10 @@
 import { useMemo, useState } from "react";
 import { diffJson } from "../../model/diff/diff-json.ts";
+import { formatCount, plural } from "../../model/format.ts";
 import type { Problem } from "../../model/problems/problem.ts";
 import type { Branch } from "../../model/what-if/branch.ts";
 import { compareStates } from "../../model/what-if/comparison.ts";
 import { useActions, useSession } from "../context.ts";
-import { formatCount, plural } from "../controls/format.ts";
 import { RecordLink } from "../controls/RecordLink.tsx";
 import { SeverityIcon } from "../controls/SeverityIcon.tsx";
 import { changeRoots } from "../tree/change-nodes.ts";

@@ -1,7 +1,7 @@
 import { GitBranch, Redo2, Trash2, Undo2 } from "lucide-react";
+import { plural } from "../../model/format.ts";
 import { Branch } from "../../model/what-if/branch.ts";
 import { useActions, useInspector } from "../context.ts";
-import { plural } from "../controls/format.ts";
 import { CommandButton } from "./CommandButton.tsx";
 import * as commands from "./commands.ts";
 import { isWorkedOut, useProblemChanges } from "./use-problem-changes.ts";

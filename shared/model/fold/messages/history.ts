@@ -1,8 +1,9 @@
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { pushTo } from "../../push-to.ts";
 import type { Message } from "../conversation.ts";
 import { withId } from "./message-id.ts";
-import { pushTo, withResultsByCalls } from "./tool-calls.ts";
+import { withResultsByCalls } from "./tool-calls.ts";
 import type { Transcript } from "./transcript.ts";
 
 const isMessage = (value: Json): value is JsonObject =>

@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { pushTo } from "../../push-to.ts";
 import type { Message } from "../conversation.ts";
 
 export type ToolCall = JsonObject & { id: string; function: { name: string; arguments: string } };
@@ -97,10 +98,4 @@ function strayResults(messages: Message[]): Map<number, number> {
     if (issuer !== undefined) issuers.set(index, issuer);
   }
   return issuers;
-}
-
-export function pushTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -5,9 +5,9 @@ import type { Message } from "../../fold/conversation.ts";
 import { isInventedId } from "../../fold/events/retired.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
 import { sentIdOf } from "../../fold/messages/message-id.ts";
-import { pushTo } from "../../fold/messages/tool-calls.ts";
 import { firstDifference } from "../../patch/first-difference.ts";
 import type { Difference } from "../../patch/first-difference.ts";
+import { pushTo } from "../../push-to.ts";
 import { appDiffers } from "../rules/state.ts";
 
 /** Compares what the app holds with what the events say. */

@@ -1,7 +1,8 @@
 import type { Message } from "../../fold/conversation.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
-import { callsOf, pushTo } from "../../fold/messages/tool-calls.ts";
+import { callsOf } from "../../fold/messages/tool-calls.ts";
 import type { Transcript } from "../../fold/messages/transcript.ts";
+import { pushTo } from "../../push-to.ts";
 import * as rules from "../rules/messages.ts";
 
 /** Servers trim the text that they store. */

@@ -1,7 +1,8 @@
 import type { Message } from "../../fold/conversation.ts";
 import { sentIdOf } from "../../fold/messages/message-id.ts";
+import { plural } from "../../format.ts";
 import { rule } from "../rule.ts";
-import { counted, listed, quote, quoteLong } from "../wording.ts";
+import { listed, quote, quoteLong } from "../wording.ts";
 
 const idOf = (message: Message) =>
   sentIdOf(message) === undefined ? "without an id" : quoteLong(message.id);
@@ -128,7 +129,7 @@ export const snapshotDrops = rule<Message[]>({
   severity: "warning",
   when: "MESSAGES_SNAPSHOT leaves out messages that the client holds.",
   message: (dropped) =>
-    `MESSAGES_SNAPSHOT omits ${counted(dropped.length, "message")}, which the client deletes: ${listed(dropped, nameMessage)}.`,
+    `MESSAGES_SNAPSHOT omits ${plural(dropped.length, "message")}, which the client deletes: ${listed(dropped, nameMessage)}.`,
   effect: "Those messages vanish from the chat.",
   fix: "Put the whole history in a snapshot, or send none.",
 });
@@ -138,7 +139,7 @@ export const snapshotDropsCalls = rule<string[]>({
   severity: "warning",
   when: "MESSAGES_SNAPSHOT keeps a message, but leaves out tool calls that it had.",
   message: (ids) =>
-    `MESSAGES_SNAPSHOT omits ${counted(ids.length, "tool call")}, which the client deletes: ${listed(ids, quoteLong)}.`,
+    `MESSAGES_SNAPSHOT omits ${plural(ids.length, "tool call")}, which the client deletes: ${listed(ids, quoteLong)}.`,
   effect: "Their cards vanish from the chat.",
   fix: 'Put each assistant message\'s calls in its "toolCalls" in snapshots.',
 });

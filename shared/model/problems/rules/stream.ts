@@ -1,5 +1,6 @@
 import type { EndData, UnreadableData } from "../../../protocol/records.ts";
 import type { OpenSpan } from "../../fold/order/spans.ts";
+import { formatCount } from "../../format.ts";
 import { framingFault } from "../framing-faults.ts";
 import { fatalRule, rule } from "../rule.ts";
 import { quote, quoteLong, seconds } from "../wording.ts";
@@ -151,7 +152,7 @@ export const stall = rule<{ waited: number; first: boolean }>({
 export const tooMany = rule<{ id: string }>({
   id: "too-many-problems",
   severity: "info",
-  when: `One agent, engine or thread breaks one rule more than ${MAX_PER_RULE.toLocaleString("en")} times.`,
+  when: `One agent, engine or thread breaks one rule more than ${formatCount(MAX_PER_RULE)} times.`,
   message: ({ id }) =>
     `This record breaks ${id} too. That rule has been listed ${MAX_PER_RULE} times, which is the limit; from here on it is listed only where it is fatal.`,
   effect: "The same as at the earlier ones. Every record is still folded and shown.",

@@ -1,7 +1,6 @@
-const numbers = new Intl.NumberFormat("en");
 const pad = (value: number, digits = 2) => String(value).padStart(digits, "0");
 
-export const formatCount = (count: number) => numbers.format(count);
+export const formatCount = (count: number) => count.toLocaleString("en");
 
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -33,4 +32,12 @@ export function formatMoment(time: number): string {
   const day = new Date(time).toDateString();
   const clock = formatClock(time, 0);
   return !clock || day === new Date().toDateString() ? clock : `${day.slice(4, 10)}, ${clock}`;
+}
+
+export const PREVIEW_CHARS = 200;
+
+/** Never cuts a character in two. */
+export function shorten(text: string, limit = PREVIEW_CHARS): string {
+  if (text.length <= limit) return text;
+  return text.slice(0, limit).replace(/[\ud800-\udbff]$/, "") + "…";
 }

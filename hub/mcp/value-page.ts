@@ -1,5 +1,6 @@
+import { shorten } from "../../shared/model/format.ts";
 import { childOf, isContainer } from "../../shared/model/json/containers.ts";
-import { preview, shorten } from "../../shared/model/timeline/preview.ts";
+import { preview } from "../../shared/model/timeline/preview.ts";
 import { pointerKeys, pointerStep } from "../../shared/protocol/json.ts";
 import type { Json } from "../../shared/protocol/json.ts";
 import { HubError } from "../hub-error.ts";
@@ -8,7 +9,7 @@ import { page, PAGE_CHARS, textPage } from "./paging.ts";
 const OUTLINE_LINES = 100;
 
 /** The part of a value that a pointer names: whole if it is small, or else as an outline. */
-export async function valueAt(whole: Json, pointer: string, offset: number): Promise<string[]> {
+export async function valuePage(whole: Json, pointer: string, offset: number): Promise<string[]> {
   if (!/^(\/|$)/.test(pointer)) throw new HubError("A pointer has a slash before each key.");
   let value = whole;
   let path = "";
