@@ -11,7 +11,7 @@ export function badText(text: string, line: number | undefined, cutOff: boolean)
 
 function framingFaultOf(start: string) {
   if (/^data: ?\{/.test(start)) return FRAMING_FAULTS.framedTwice;
-  if (/^(?:\{'type': |(?:\w+\()?type=<EventType\.)/.test(start)) return FRAMING_FAULTS.python;
+  if (/^(?:\{'type':|(?:\w+\()?type=<EventType\.)/.test(start)) return FRAMING_FAULTS.python;
   return /^\{.*["}\]\d]\}\\n\\n(?:data:|$)/.test(start.replace(/"(?:[^"\\]|\\.)*"?/g, '"'))
     ? FRAMING_FAULTS.escapedBreaks
     : undefined;

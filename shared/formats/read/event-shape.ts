@@ -20,7 +20,7 @@ export function looksLikeEvent(value: Json | undefined): boolean {
 
 /** The same for text that does not parse, or has not been parsed. */
 export const mentionsEvent = (text: string) =>
-  /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")|'type': '[A-Z]+_[A-Z]|<EventType\.[A-Z]+_/.test(text);
+  /"type\\?":\s*\\?"[A-Z]+(_[A-Z]|\\?")|'type': ?'[A-Z]+_[A-Z]|<EventType\.[A-Z]+_/.test(text);
 
 /** Stricter, for picking streams out of all of a page's traffic. */
 export const namesProtocolEvent = (text: string) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runStarted, text } from "../../../../test-support/events.ts";
+import { envelope, runStarted, text } from "../../../../test-support/events.ts";
 import { masked } from "../test-support/masking.ts";
 
 const UUID = "550e8400-e29b-41d4-a716-446655440000";
@@ -27,4 +27,15 @@ test.each(["sms-415-555-0123-1", "msg_14155550123"])(
 
 test.each([UUID, "msg_01", "claude-sonnet-4-20250514"])("the id %s stays", async (id) => {
   expect((await withIds("t1", id))[1].messageId).toBe(id);
+});
+
+test("an action keeps the names of its fields, and nothing in them", async () => {
+  const actions = [
+    envelope("NAVIGATE", { screen: "Clinic", params: { Clinic: 1 } }),
+    envelope("OPEN_MODAL", { id: "Clinic" }),
+    envelope("SHOW_TOAST", { message: "Clinic" }),
+  ];
+  const data = await masked(actions, "content", "engine-1");
+  expect(data.map(({ payload }) => Object.keys(payload)[0])).toEqual(["screen", "id", "message"]);
+  expect(JSON.stringify(data)).not.toContain("Clinic");
 });

@@ -165,12 +165,22 @@ const EVENTS = new Map<string, Fields>(
   }),
 );
 
+const action = (names: string) =>
+  object("opaque", { ...anyEvent, payload: object("opaque", { [names]: "opaque" }) });
+
+/** The envelope dialect's actions. Their field names stay, since a missing one is a problem. */
+const ACTIONS = new Map<unknown, Fields>([
+  ["NAVIGATE", action("screen params")],
+  ["OPEN_MODAL", action("id props")],
+  ["SHOW_TOAST", action("message variant duration")],
+]);
+
 const PROTOCOL_TYPE =
   /^([A-Z]+)(?:$|_(?:START|FINISHED|ERROR|MESSAGE|CALL|RESULT|SNAPSHOT|DELTA|END|TEXT|ENCRYPTED))/;
 
 export function eventShape(type: unknown): Fields {
   const family = typeof type === "string" ? PROTOCOL_TYPE.exec(type)?.[1] : undefined;
-  return EVENTS.get(family!) ?? APP_EVENT;
+  return EVENTS.get(family!) ?? ACTIONS.get(type) ?? APP_EVENT;
 }
 
 /** What an official agent holds, and what is known of an engine's state. */
