@@ -16,10 +16,15 @@ export interface Excerpt {
 const LEAD_CHARS = 24;
 const EXCERPT_CHARS = 160;
 
-function excerptAround(whole: string, ranges: readonly TextRange[], [start]: TextRange): Excerpt {
+export function excerptAround(
+  whole: string,
+  ranges: readonly TextRange[],
+  [start]: TextRange,
+  length = EXCERPT_CHARS,
+): Excerpt {
   const cutAt = (offset: number) => offset - Number(/[\udc00-\udfff]/.test(whole.charAt(offset)));
   const from = start > 2 * LEAD_CHARS ? cutAt(start - LEAD_CHARS) : 0;
-  const to = cutAt(from + EXCERPT_CHARS);
+  const to = cutAt(from + length);
   const lead = from > 0 ? "…" : "";
   return {
     text: lead + whole.slice(from, to).replace(/[\r\n]/g, "↵") + (to < whole.length ? "…" : ""),

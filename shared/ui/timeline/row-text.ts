@@ -1,4 +1,4 @@
-import { tokenRange } from "../../model/filter/excerpt.ts";
+import { excerptAround, tokenRange } from "../../model/filter/excerpt.ts";
 import type { RecordLabel } from "../../model/log/record-log.ts";
 import type { Session } from "../../model/session.ts";
 import type { Span, SpanKind } from "../../model/timeline/span.ts";
@@ -56,18 +56,11 @@ export function sizeOfTokens({ log }: Session, seqs: readonly number[]): number 
 }
 
 const EXCERPT_CHARS = 240;
-const LEAD_CHARS = 24;
 
 /** A folded row's text on one line, starting near the selected token or else the first. */
 export function excerptOf(row: TokensRow, selected?: number) {
-  const whole = row.span.tokens!.text;
-  const token = selected === undefined ? undefined : tokenRange(row.span, selected);
-  const [focus] = token ?? tokenRange(row.span, row.seq);
-  const from = focus > 2 * LEAD_CHARS ? focus - LEAD_CHARS : 0;
-  const piece = whole.slice(from, from + EXCERPT_CHARS).replace(/[\r\n]/g, "↵");
-  const shift = from > 0 ? 1 - from : 0;
-  return {
-    text: `${from > 0 ? "…" : ""}${piece}${from + EXCERPT_CHARS < whole.length ? "…" : ""}`,
-    token: token && ([token[0] + shift, token[1] + shift] as const),
-  };
+  const marked = selected === undefined ? [] : [tokenRange(row.span, selected)];
+  const focus = marked[0] ?? tokenRange(row.span, row.seq);
+  const { text, ranges } = excerptAround(row.span.tokens!.text, marked, focus, EXCERPT_CHARS);
+  return { text, token: ranges[0] };
 }
