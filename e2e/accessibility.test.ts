@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { envelope, run, text } from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { axeViolations } from "./support/accessibility.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, type Example } from "./support/example-app.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const openViewer = viewerTabs();
 
@@ -102,7 +103,7 @@ test("axe finds nothing in any view, details tab or dialog, in light or dark", a
   const value = { messages: [], toolCalls: [], status: "idle" };
   await pick(
     "lost-message.jsonl",
-    jsonLines([
+    jsonl([
       { format: "agui-inspector-session", version: 1, id: "a", app: "old build", startedAt: 0 },
       ...events.map((event, index) => record(index + 1, "event", event)),
       record(6, "app-state", { patch: [{ op: "replace", path: "", value }], events: [1, 5] }),
@@ -178,7 +179,7 @@ test("with no mouse, the demo's bug is found, blamed, mended, replayed and expor
 
 test("a crash in one view leaves the others working, and it can be tried again", async () => {
   const { page, viewer, pick, tab } = await openViewer();
-  await pick("chat.jsonl", jsonLines(run(text("m", "Still here"))));
+  await pick("chat.jsonl", jsonl(run(text("m", "Still here"))));
   await viewer.row("RUN_FINISHED").waitFor();
   await page.evaluate(() => {
     const { setAttribute } = Element.prototype;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import * as is from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 
@@ -31,7 +32,7 @@ test("every view takes markup, `__proto__`, huge seqs, odd times and a doubling 
       seq: record.seq + (index < 9 ? 0 : 9e14),
       time: index % 2 ? 1e15 - index : index,
     }));
-  await pick("odd.session.jsonl", jsonLines([HEADER, ...records]));
+  await pick("odd.session.jsonl", jsonl([HEADER, ...records]));
 
   const harm = async () => [
     await page.locator("img, .placeholder[role=alert]").allTextContents(),

@@ -2,12 +2,12 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { newInspector } from "../bridge/test-support/receiver.ts";
 import { range } from "../hub/test-support/clients.ts";
-import { newUser } from "../hub/test-support/command-line.ts";
 import { hubStore } from "../hub/test-support/hub-store.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import { agentChat } from "../shared/ui/replay/test-support/rigs.ts";
 import { until } from "../shared/ui/test-support/stores.ts";
 import * as is from "../test-support/events.ts";
+import { newUser } from "./support/command-line.ts";
 
 const MEGABYTE = 2 ** 20;
 const CAPPED = { NODE_OPTIONS: "--max-old-space-size=256" };

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import * as e from "../test-support/events.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 
 const cart = (total: number) => e.stateSnapshot({ cart: { total } });
 const whole = (value: unknown) => ({ patch: [{ op: "replace", path: "", value }] });
@@ -37,11 +37,11 @@ it("blame lists the changes of either state, of the source that was asked for", 
     "",
   ]);
   expect(rows.stderr).toContain("--source chooses another: agent-1");
-  expect(jsonLines(json.stdout)).toEqual([
+  expect(parseJsonLines(json.stdout)).toEqual([
     { seq: 3, after: 10 },
     { seq: 5, before: 10, after: "\x1b[2J" },
   ]);
-  expect(jsonLines(other.stdout)).toEqual([{ seq: 1, after: 7 }]);
+  expect(parseJsonLines(other.stdout)).toEqual([{ seq: 1, after: 7 }]);
   expect(app.stdout).toMatch(/^ +6 +app state, after 2–5 +snapshot +\(absent\) → 10\n$/);
 });
 
@@ -65,7 +65,7 @@ describeWithPublicData("cases", "blame on the shop", () => {
   it("finds every change of the total", async () => {
     const shop = publicData("cases/shop.agui.jsonl");
     const { stdout } = await newUser().run("blame", shop, "/state/cart/total", "--json");
-    expect(jsonLines(stdout).map(({ seq, after }) => [seq, after])).toEqual([
+    expect(parseJsonLines(stdout).map(({ seq, after }) => [seq, after])).toEqual([
       [3, 0],
       [11, 10],
       [15, 11],

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { viewerTabs } from "../hub/page/test-support/tab.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import * as e from "../test-support/events.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 

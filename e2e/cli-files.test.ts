@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { joinApp, numbered, range } from "../hub/test-support/clients.ts";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import { makeRecord } from "../shared/protocol/records.ts";
 import { jsonl, sse } from "../test-support/file-text.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 
 const reply = (text: string) => [
   { type: "RUN_STARTED", threadId: "t", runId: "r" },
@@ -35,7 +35,9 @@ describe("FILE", () => {
       user.shell("cat a.sse | cli events - --json").ended,
     ]);
     for (const { stdout } of results) {
-      expect(jsonLines(stdout)).toMatchObject(events.map((data, at) => ({ seq: at + 1, data })));
+      expect(parseJsonLines(stdout)).toMatchObject(
+        events.map((data, at) => ({ seq: at + 1, data })),
+      );
     }
   });
 
@@ -43,7 +45,7 @@ describe("FILE", () => {
     const user = newUser();
     await (await joinApp((await user.serve()).port, "a")).record(1, 2);
     appendFileSync(join(user.dir, "a.session.jsonl"), '{"seq":3,"ti');
-    expect(jsonLines((await user.run("events", "latest", "--json")).stdout)).toHaveLength(2);
+    expect(parseJsonLines((await user.run("events", "latest", "--json")).stdout)).toHaveLength(2);
   });
 
   it.each([
@@ -134,7 +136,7 @@ describe("check", () => {
     const all = await user.run("check", user.file("notes.txt", "hello"), bad, good, "--json");
     const [rule, message] = [expect.any(String), expect.any(String)];
     expect(all.status).toBe(2);
-    expect(jsonLines(all.stdout)).toEqual([
+    expect(parseJsonLines(all.stdout)).toEqual([
       { file: "notes.txt", problems: [], error: expect.stringContaining("no AG-UI events") },
       { file: bad, problems: [{ seq: 5, rule, severity: "error", fatal: true, message }] },
       { file: good, problems: [] },

@@ -6,10 +6,10 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
 import { createInspector } from "../bridge/entries/index.ts";
 import { joinApp, joinViewer, numbered, range } from "../hub/test-support/clients.ts";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { sessionText, storedSeqs } from "../hub/test-support/test-hub.ts";
 import { sse } from "../test-support/file-text.ts";
 import { launchChromium } from "./support/chromium.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 
 const stream = (text: string) =>
   sse([
@@ -88,7 +88,7 @@ describe("serve", () => {
     clearInterval(sending);
     await expect.poll(() => inspector.flush()).toBe(true);
 
-    const records = jsonLines(readFileSync(path(), "utf8")).slice(1);
+    const records = parseJsonLines(readFileSync(path(), "utf8")).slice(1);
     expect(records.map(({ seq }) => seq)).toEqual(range(1, records.length));
     const events = records.filter(({ kind }) => kind === "event");
     expect(events.map(({ data }) => data.value)).toEqual(range(1, sent));
@@ -194,7 +194,7 @@ describe("sessions", () => {
       user.file(`sessions/${id}.session.jsonl`, sessionText(id, [numbered(1)]));
     await (await joinApp(hub.port, "now")).record(1, 3);
     const listed = async () =>
-      jsonLines((await user.run("sessions", "--json")).stdout)
+      parseJsonLines((await user.run("sessions", "--json")).stdout)
         .map(({ id, lastSeq, live }) => [id, lastSeq, live].join())
         .sort();
     expect(await listed()).toEqual(["now,3,true", "old,1,false", "older,1,false"]);

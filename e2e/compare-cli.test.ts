@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 import { checkout, GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
 
 test("diff names the first difference between two runs of one file, and exits with 1", async () => {
@@ -44,7 +44,7 @@ test("runs prints each run's figures", async () => {
   const user = newUser();
   const { stdout } = await user.run("runs", user.file("shop", GOOD_AND_BAD));
   expect(stdout).toMatch(/^2 +bad +16-29 +success +7\.12 s .* 7\.00 s after TOOL_CALL_END #21$/m);
-  expect(jsonLines((await user.run("runs", "shop", "--json")).stdout)).toMatchObject([
+  expect(parseJsonLines((await user.run("runs", "shop", "--json")).stdout)).toMatchObject([
     { run: 1, id: "good", tools: [{ name: "price", ms: 200 }] },
     { run: 2, ms: 7120, usage: { total: 1234 } },
   ]);

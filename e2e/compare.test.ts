@@ -2,11 +2,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { event } from "../bridge/test-support/engines.ts";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { engineApp } from "../shared/ui/test-support/stores.ts";
 import { run, text } from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
 import { GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 
@@ -77,10 +78,10 @@ test("a live engine's session is compared with a stored one as it grows", async 
 
 test("with one run, the view asks for a second recording, which becomes B", async () => {
   const { page, viewer, pick, tab, step } = await openTab();
-  await pick("first.jsonl", jsonLines(run(text("m", "Hi"))));
+  await pick("first.jsonl", jsonl(run(text("m", "Hi"))));
   await tab("Compare");
   await page.getByText("Comparing takes two runs or two sessions").waitFor();
-  await pick("second.jsonl", jsonLines(run(text("a", "Hi"), text("b", "Bye"))));
+  await pick("second.jsonl", jsonl(run(text("a", "Hi"), text("b", "Bye"))));
   await step.getByText("First difference: only B has assistant").waitFor();
   await viewer.button("Swap A and B").click();
   await step.getByText("First difference: only A has assistant").waitFor();

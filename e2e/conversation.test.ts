@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import * as e from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp } from "./support/example-app.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const openTab = viewerTabs();
 
@@ -85,7 +86,7 @@ test("of thousands of messages and one very long one, only what is in view is dr
   const { pick, tab, grid, lines, word, detailsShow, scrubTo } = await open();
   const numbers = Array.from({ length: 5000 }, (_, index) => index);
   const many = numbers.flatMap((n) => e.text(`m${n}`, `note${n}`));
-  await pick("long.jsonl", jsonLines(e.run(many, e.text("long", ...numbers.map((n) => ` w${n}`)))));
+  await pick("long.jsonl", jsonl(e.run(many, e.text("long", ...numbers.map((n) => ` w${n}`)))));
   await tab("Conversation");
   await word("w4990").click();
   await detailsShow("19993 TEXT_MESSAGE_CONTENT");

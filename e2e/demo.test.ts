@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { newUser } from "../hub/test-support/command-line.ts";
 import { launchChromium } from "./support/chromium.ts";
+import { newUser } from "./support/command-line.ts";
 import { Viewer } from "./support/viewer.ts";
 
 test("the demo's page leads to the viewer, which shows a chat with an example", async () => {

@@ -7,9 +7,9 @@ import { nodeHost } from "../bridge/hosts/node.ts";
 import { inspectorOf } from "../bridge/inspector.ts";
 import { Log } from "../bridge/recording/log.ts";
 import { Session } from "../bridge/session.ts";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import { faultyProxy } from "../hub/test-support/faulty-proxy.ts";
 import { hubStore } from "../hub/test-support/hub-store.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 
 /** Holds about 300 records, so that a long outage loses some. */
 const LOG_BYTES = 80_000;
@@ -151,7 +151,7 @@ test("through kills, cuts, stalls and reloads, each record arrives once or lies 
   }
   for (const one of apps.filter((each) => each.owed > 0 || existsSync(fileOf(each)))) {
     const text = readFileSync(fileOf(one), "utf8");
-    const stored = jsonLines(text.slice(0, text.lastIndexOf("\n"))).slice(1);
+    const stored = parseJsonLines(text.slice(0, text.lastIndexOf("\n"))).slice(1);
     const last = expectSound(stored, one.truth);
     expect(last).toBeGreaterThanOrEqual(one.owed);
     if (last === 0) continue;

@@ -6,9 +6,9 @@ import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { createProgram } from "../hub/cli/program.ts";
-import { jsonLines, newUser } from "../hub/test-support/command-line.ts";
 import manifest from "../package.json" with { type: "json" };
 import { launchChromium } from "./support/chromium.ts";
+import { newUser, parseJsonLines } from "./support/command-line.ts";
 import { ExampleApp } from "./support/example-app.ts";
 import { Viewer } from "./support/viewer.ts";
 
@@ -128,7 +128,7 @@ test("every entry has its types and works, by import and by require", async () =
   for (const file of ["use.mjs", "use.cjs"]) {
     expect(node(file, `ws://localhost:${port}`)).toBe("RUN_STARTED true function function\n");
   }
-  const stored = jsonLines((await cli("sessions --json").ended).stdout);
+  const stored = parseJsonLines((await cli("sessions --json").ended).stdout);
   expect(stored).toMatchObject([{ app: "shop" }, { app: "shop" }]);
 });
 

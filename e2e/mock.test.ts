@@ -1,8 +1,8 @@
 import { HttpAgent } from "@ag-ui/client";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { newUser } from "../hub/test-support/command-line.ts";
 import { run } from "../test-support/events.ts";
 import { launchChromium } from "./support/chromium.ts";
+import { newUser } from "./support/command-line.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, type Example } from "./support/example-app.ts";
 import { startHub } from "./support/hub.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { EXAMPLES } from "./support/example-app.ts";
+import { examplesWithPanel } from "./support/examples-with-panel.ts";
 import { manualBackend } from "./support/manual-backend.ts";
-import { examplesWithPanel } from "./support/product.ts";
 
 const open = examplesWithPanel();
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { examplesWithPanel } from "./support/product.ts";
+import { examplesWithPanel } from "./support/examples-with-panel.ts";
 import { Viewer } from "./support/viewer.ts";
 
 const open = examplesWithPanel();

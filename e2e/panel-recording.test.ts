@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { linesOf } from "../examples/web/lines.ts";
 import { sse } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
+import { examplesWithPanel } from "./support/examples-with-panel.ts";
 import { manualBackend } from "./support/manual-backend.ts";
-import { examplesWithPanel } from "./support/product.ts";
 
 const RECORDING =
   "corpus/namastexlabs-agui-benchmark/benchmark-runs/20260206-014545/pydantic-anthropic/run1-multi_tool";

@@ -1,8 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { envelope, run, text } from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, EXAMPLES, type Example } from "./support/example-app.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const openViewer = viewerTabs();
 
@@ -120,7 +121,7 @@ describe.each(["react-native", "http-agent"] as Example[])("the %s example", (ex
     const isEngine = example === "react-native";
     const events = run(text("m", "From ", "a file"));
     const enveloped = events.map(({ type, ...payload }) => envelope(type, payload));
-    await pick("bug.jsonl", jsonLines(isEngine ? events : enveloped));
+    await pick("bug.jsonl", jsonl(isEngine ? events : enveloped));
     await viewer.select("TEXT_MESSAGE_CONTENT");
     await viewer.step(-1);
     await viewer.driveTheApp();
@@ -200,7 +201,7 @@ test("a replay that ends elsewhere than the recording shows the difference", asy
   const value = { messages: [doubled], toolCalls: [], status: "idle" };
   await pick(
     "doubled.session.jsonl",
-    jsonLines([
+    jsonl([
       { format: "agui-inspector-session", version: 1, id: "a", app: "old build", startedAt: 0 },
       ...events.map((event, index) => record(index + 1, "event", event)),
       record(6, "app-state", { patch: [{ op: "replace", path: "", value }], events: [1, 5] }),

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { finished, message, started } from "../shared/model/test-support/build-session.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
 import { GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 
@@ -52,7 +53,7 @@ test("the keyboard reaches each run, each figure and each size of the state", as
 
 test("a file with no times says that they are unknown", async () => {
   const events = [started("a"), ...message("m", "Hi", " there"), finished("a")];
-  const { grid } = await runsOf("plain.jsonl", jsonLines(events));
+  const { grid } = await runsOf("plain.jsonl", jsonl(events));
   const cells = () => grid.locator(".figure").allTextContents();
   await expect.poll(async () => (await cells()).slice(2, 6)).toEqual(Array(4).fill("unknown"));
 });

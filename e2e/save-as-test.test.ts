@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { viewerTabs } from "../hub/page/test-support/tab.ts";
 import { temporaryFolder } from "../hub/test-support/test-hub.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, EXAMPLES } from "./support/example-app.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 

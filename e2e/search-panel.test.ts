@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { examplesWithPanel } from "./support/product.ts";
+import { examplesWithPanel } from "./support/examples-with-panel.ts";
 
 const open = examplesWithPanel();
 

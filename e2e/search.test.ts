@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
-import { newUser } from "../hub/test-support/command-line.ts";
 import * as e from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
+import { newUser } from "./support/command-line.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 
 const filler = Array.from({ length: 1000 }, () => " and so on");
 const phrase = [" tot", "al is", " $10"];
 const notes = [...filler, `${filler.join("")} total is $10`, "total is $10, again"];
-const SHOP = jsonLines(
+const SHOP = jsonl(
   e.run(
     e.text("m", ...filler, " first", ...phrase, ...filler, " second", ...phrase),
     e.stateSnapshot({ cart: { notes } }),

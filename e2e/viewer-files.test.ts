@@ -3,16 +3,17 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { temporaryFolder } from "../hub/test-support/test-hub.ts";
 import { finished, message, started } from "../shared/model/test-support/build-session.ts";
+import { jsonl } from "../test-support/file-text.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 import { Viewer } from "./support/viewer.ts";
 
 const open = viewerTabs(["--force-device-scale-factor=2"]);
 
 const saying = (id, ...deltas) => [started(id), ...message(id, ...deltas), finished(id)];
 const SECRET = "hunter2-Zq81xVb7";
-const CHAT = jsonLines([
+const CHAT = jsonl([
   ...saying("one", "Use https://ann:hunter2", "-Zq81xVb7@example.org/"),
   ...saying("two", "</script>", "<h1>Bye"),
 ]);
@@ -37,7 +38,7 @@ test("a recording opens by drop, by paste and by picker, and another file is ref
   await viewer.row("TEXT_MESSAGE_CONTENT", "was pasted").waitFor();
 
   const path = join(temporaryFolder(), "dropped.jsonl.gz");
-  writeFileSync(path, gzipSync(jsonLines(saying("b", "was ", "dropped"))));
+  writeFileSync(path, gzipSync(jsonl(saying("b", "was ", "dropped"))));
   const input = await page.context().newCDPSession(page);
   const drag = { x: 400, y: 400, data: { items: [], files: [path], dragOperationsMask: 1 } };
   for (const type of ["dragEnter", "dragOver"])
@@ -68,7 +69,7 @@ test("an export is masked by default, says so, and can be of chosen runs or plai
     .waitFor();
 
   const plain = await exported(tab, "JSON Lines", "Nothing");
-  expect(plain.text.trim()).toBe(CHAT);
+  expect(plain.text.trim()).toBe(CHAT.trim());
   const firstRun = await exported(tab, "Chosen runs", "SSE", "All content");
   expect(firstRun.text.match(/^data: /gm)).toHaveLength(6);
   expect(firstRun.text).not.toContain("example.org");
@@ -107,10 +108,7 @@ test("a long import can be cancelled; let finish, its last row is within reach",
   // At this pixel ratio, a browser cannot scroll past row 838,860.
   const path = join(temporaryFolder(), "long.jsonl");
   const tick = '{"type":"CUSTOM","name":"tick","value":1}\n';
-  writeFileSync(
-    path,
-    `${jsonLines([started("r")])}\n${tick.repeat(899_998)}${jsonLines([finished("r")])}`,
-  );
+  writeFileSync(path, `${jsonl([started("r")])}${tick.repeat(899_998)}${jsonl([finished("r")])}`);
 
   // A click from here could come after the import has ended.
   await page.evaluate(() => {
@@ -154,7 +152,7 @@ test("a 5 MB string and a list of 100,000 items take a screenful of elements", a
       items: Array.from({ length: 1e5 }, (_, at) => at * step),
     },
   });
-  await pick("large.jsonl", jsonLines([started("r"), snapshot(1), snapshot(-1), finished("r")]));
+  await pick("large.jsonl", jsonl([started("r"), snapshot(1), snapshot(-1), finished("r")]));
   // Rows appear while the file is read, so until then the last snapshot may be the first.
   await viewer.row("RUN_FINISHED").waitFor();
   await viewer.row("STATE_SNAPSHOT").last().click();
@@ -173,7 +171,7 @@ test("a screenful of large records is drawn before any is parsed", async () => {
   const { page, viewer, pick } = await open();
   const large = { type: "CUSTOM", name: "large", value: "word ".repeat(10_000) };
   const small = Array(100).fill({ type: "CUSTOM", name: "small", value: 1 });
-  await pick("large.jsonl", jsonLines([...small, ...Array(30).fill(large)]));
+  await pick("large.jsonl", jsonl([...small, ...Array(30).fill(large)]));
   await page.getByText("130 records").waitFor();
   const parsedAtFirstRows = await page.evaluateHandle(() => {
     const { parse } = JSON;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { event, render, run } from "../bridge/test-support/engines.ts";
-import { viewerTabs } from "../hub/page/test-support/tab.ts";
 import { LONG_RECORDS } from "../shared/ui/store/tail.ts";
 import { engineApp } from "../shared/ui/test-support/stores.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 const ticks = (count) => Array.from({ length: count }, (_, index) => event("TICK", { index }));

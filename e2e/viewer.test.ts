@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { finished, message, started, token } from "../shared/model/test-support/build-session.ts";
+import { jsonl } from "../test-support/file-text.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
 
 const cart = (total, items) => ({ type: "STATE_SNAPSHOT", snapshot: { cart: { total, items } } });
-const SHOP = jsonLines([
+const SHOP = jsonl([
   started("one"),
   cart(10, [{ id: "socks" }, { id: "hat" }]),
   ...message("m", "Your total ", "is ", "$10 <b>now</b>"),

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { jsonLines, viewerTabs } from "../hub/page/test-support/tab.ts";
 import { temporaryFolder } from "../hub/test-support/test-hub.ts";
 import { run, stateDelta, stateSnapshot, text } from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { startDemo } from "./support/demo.ts";
 import { ExampleApp, type Example } from "./support/example-app.ts";
+import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const openViewer = viewerTabs();
 
@@ -111,7 +112,7 @@ describe.each<Example>(["react-native", "http-agent"])("the %s example", (exampl
 test("a fault is mended from the keyboard, compared with the recording, and exported", async () => {
   const { page, viewer, pick, editor, banner, tree } = await open();
   const wrong = stateDelta({ op: "replace", path: "/basket", value: 138 });
-  await pick("cart.jsonl", jsonLines(run(stateSnapshot({ total: 18 }), wrong, text("m", "Done"))));
+  await pick("cart.jsonl", jsonl(run(stateSnapshot({ total: 18 }), wrong, text("m", "Done"))));
   await viewer.select("STATE_DELTA");
   await page.keyboard.press("e");
   await editor.fill('{"type": "state_d');

@@ -104,6 +104,8 @@ describe("starting a hub", () => {
     await first.close();
     const claim = { pid: process.pid, port: await otherProgram(), identity: "old" };
     fs.writeFileSync(join(first.folder.notesPath, "claim.json"), JSON.stringify(claim));
-    await (await joinApp((await testHub(first.options)).port, "a")).record(1, 1);
+    const second = await testHub(first.options);
+    await (await joinApp(second.port, "a")).record(1, 1);
+    expect(storedSeqs(join(second.options.dir, "a.session.jsonl"))).toEqual([1]);
   });
 });

@@ -1,3 +1,4 @@
+import { setImmediate as tick } from "node:timers/promises";
 import { AbstractAgent, HttpAgent } from "@ag-ui/client";
 import fc from "fast-check";
 import { Subject } from "rxjs";
@@ -17,7 +18,6 @@ import { inMemory, overSocket } from "../test-support/receiver.ts";
 
 const user = (id: string) => ({ id, role: "user" as const, content: id });
 const textOf = (messages) => messages.map((message) => message.content).join("|");
-const tick = () => new Promise((resolve) => setImmediate(resolve));
 
 function screenOf(agent: AbstractAgent) {
   const screen = { text: "" };

@@ -1,7 +1,8 @@
 import type { BrowserContext, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect } from "vitest";
 import { launchWithExtension } from "../support/devtools.ts";
 import type { Panel } from "../support/panel.ts";
+import { watchedPage } from "../support/watched-page.ts";
 
 /** Gives a test file one Chromium, which reaches only this machine, also as `shop.test`. */
 export function browserWithExtension() {
@@ -13,15 +14,7 @@ export function browserWithExtension() {
   afterAll(() => browser?.close());
 
   return async function openTab(url: string) {
-    const page = await browser.newPage();
-    const errors: Error[] = [];
-    const noteError = (error) => errors.push(error.error());
-    browser.on("weberror", noteError);
-    onTestFinished(async () => {
-      browser.off("weberror", noteError);
-      await page.close();
-      expect(errors).toEqual([]);
-    });
+    const page = await watchedPage(browser);
     await page.goto(url);
     return page;
   };

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { built } from "../../e2e/support/built.ts";
-import { temporaryFolder } from "./test-hub.ts";
+import { built } from "./built.ts";
+import { temporaryFolder } from "../../hub/test-support/test-hub.ts";
 
-export const jsonLines = (text: string) =>
+export const parseJsonLines = (text: string) =>
   text
     .trimEnd()
     .split("\n")

@@ -1,11 +1,8 @@
 import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { launchChromium } from "../../../e2e/support/chromium.ts";
-import { startHub } from "../../../e2e/support/hub.ts";
-import { Viewer } from "../../../e2e/support/viewer.ts";
-
-export const jsonLines = (events: unknown[]) =>
-  events.map((each) => JSON.stringify(each)).join("\n");
+import { launchChromium } from "./chromium.ts";
+import { startHub } from "./hub.ts";
+import { Viewer } from "./viewer.ts";
 
 /**
  * Call it at the top of a test file, which then has one Chromium.

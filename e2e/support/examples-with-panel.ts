@@ -5,6 +5,7 @@ import { launchWithExtension } from "./devtools.ts";
 import { ExampleApp, EXAMPLES, type Example } from "./example-app.ts";
 import { startHub } from "./hub.ts";
 import { Panel } from "./panel.ts";
+import { watchedPage } from "./watched-page.ts";
 
 /**
  * Call it at the top of a test file, which then has one Chromium with the extension.
@@ -21,17 +22,7 @@ export function examplesWithPanel() {
     const demo = await startDemo(hub);
     onTestFinished(() => demo.close());
 
-    const page = await browser.newPage();
-    const errors: Error[] = [];
-    const noteError = (error) => errors.push(error.error());
-    browser.on("weberror", noteError);
-    onTestFinished(async () => {
-      browser.off("weberror", noteError);
-      // DevTools closes with its page.
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-
+    const page = await watchedPage(browser);
     const app = await ExampleApp.open(page, demo, example);
     const panel = await Panel.open(page);
     onTestFinished(() => forgetLink(page, panel));
