@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { sse } from "../../../test-support/file-text.ts";
 import { Session } from "../../model/session.ts";
 import { checkedCopy, problemsOf } from "../mask/test-support/masking.ts";
-import { read, run, sse } from "../test-support/files.ts";
+import { read, run } from "../test-support/files.ts";
 
 async function sessionFrom(file: string) {
   const session = new Session();
