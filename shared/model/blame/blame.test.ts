@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { pointerStep } from "../../protocol/json.ts";
+import { collidingStream } from "../fold/test-support/odd-streams.ts";
 import { jsonEqual } from "../json/equal.ts";
 import { add, sessionOf } from "../test-support/build-session.ts";
 import { Blame } from "./blame.ts";
@@ -119,6 +120,36 @@ describe("blame", () => {
     const seek = vi.spyOn(session, "stateAt");
     expect([...blameOf(session, "/messages").scan()]).toHaveLength(51);
     expect(seek.mock.calls.length).toBeLessThan(3);
+  });
+
+  it("never lists the messages for the starts, ends and calls of a long conversation", () => {
+    const turn = (n) => [
+      ...e.text(`m${n}`, "a", "b"),
+      { type: "TOOL_CALL_START", toolCallId: `c${n}`, toolCallName: "t", parentMessageId: `m${n}` },
+      { type: "TOOL_CALL_ARGS", toolCallId: `c${n}`, delta: "{}" },
+      { type: "TOOL_CALL_END", toolCallId: `c${n}` },
+      { type: "TOOL_CALL_RESULT", toolCallId: `c${n}`, messageId: `r${n}`, content: "ok" },
+    ];
+    const session = sessionOf([
+      e.runStarted(),
+      ...Array.from({ length: 50 }, (_, n) => turn(n)).flat(),
+    ]);
+    const found = [...blameOf(session, "/messages").scan()];
+    expect([found.length, found.filter(({ values }) => values).length]).toEqual([300, 0]);
+  });
+
+  it("agrees on the list of messages where ids collide", () => {
+    fc.assert(
+      fc.property(collidingStream, (events) => {
+        const session = sessionOf(events);
+        const listAt = (seq) => session.stateAt(seq, "stream-1").messages as any;
+        const expected = [...session.log.seqs()].filter(
+          (seq) => !jsonEqual(listAt(seq - 1), listAt(seq)),
+        );
+        expect([...blameOf(session, "/messages").scan()].map(({ seq }) => seq)).toEqual(expected);
+      }),
+      { numRuns: 200 },
+    );
   });
 
   it("finds exactly the records at which the value differs, for any stream and path", () => {
