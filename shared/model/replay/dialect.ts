@@ -3,6 +3,7 @@ import type { Json } from "../../protocol/json.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import { hasType, isEnvelope } from "../fold/events/envelope.ts";
 import { eventTypes } from "../fold/events/event-types.ts";
+import { perSession } from "../per-session.ts";
 import type { Session } from "../session.ts";
 
 export type Dialect = "official" | "envelope";
@@ -12,14 +13,13 @@ export const dialectTakenBy = (source: string): Dialect =>
   sourceKind(source) === "engine" ? "envelope" : "official";
 
 /** Finding a stream's first event may mean reading far into a session. */
-const settled = new WeakMap<Session, Map<string, Dialect>>();
+const settledIn = perSession(() => new Map<string, Dialect>());
 
 /** The dialect that a source was recorded in. A stream's first protocol event tells. */
 export function dialectOf(session: Session, source: string): Dialect {
   if (sourceKind(source) !== "stream") return dialectTakenBy(source);
   const { log } = session;
-  const known = settled.get(session) ?? new Map<string, Dialect>();
-  settled.set(session, known);
+  const known = settledIn(session);
   let dialect: Dialect = "official";
   for (const seq of log.seqs()) {
     if (known.has(source)) break;

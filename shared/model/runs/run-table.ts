@@ -1,5 +1,6 @@
 import { SESSION_SOURCE } from "../../protocol/sources.ts";
 import type { RecordLabel } from "../log/record-log.ts";
+import { perSession } from "../per-session.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
@@ -13,8 +14,6 @@ const RECORDS_BETWEEN_CLOCK_READS = 1024;
 /** What went over the wire, as opposed to what the app or a viewer did meanwhile. */
 const isTraffic = ({ kind }: RecordLabel) =>
   kind === "event" || kind === "request" || kind === "end" || kind === "unreadable";
-
-const tables = new WeakMap<Session, RunTable>();
 
 /** The figures of every run. It reads each record once, and parses only each run's last. */
 export class RunTable {
@@ -30,10 +29,7 @@ export class RunTable {
 
   private constructor(private readonly session: Session) {}
 
-  static of(session: Session): RunTable {
-    if (!tables.has(session)) tables.set(session, new RunTable(session));
-    return tables.get(session)!;
-  }
+  static readonly of = perSession((session) => new RunTable(session));
 
   figuresOf(run: Span | undefined): RunFigures | undefined {
     return this.meters.get(run)?.figures;

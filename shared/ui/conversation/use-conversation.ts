@@ -1,15 +1,15 @@
 import { useEffect, useMemo, useReducer } from "react";
 import { Conversation } from "../../model/conversation/conversation.ts";
 import { Writings } from "../../model/conversation/writings.ts";
+import { perSession } from "../../model/per-session.ts";
 import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
 
-const known = new WeakMap<Session, Map<string, Writings>>();
+const writingsIn = perSession(() => new Map<string, Writings>());
 
 /** Kept with the session, so that coming back to the view reads nothing again. */
 function writingsOf(session: Session, source: string): Writings {
-  const bySource = known.get(session) ?? new Map<string, Writings>();
-  known.set(session, bySource);
+  const bySource = writingsIn(session);
   if (!bySource.has(source)) bySource.set(source, new Writings(session, source));
   return bySource.get(source)!;
 }

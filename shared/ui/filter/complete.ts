@@ -1,5 +1,6 @@
 import { FILTER_FIELDS, FILTER_FLAGS } from "../../model/filter/fields.ts";
 import type { RecordLabel } from "../../model/log/record-log.ts";
+import { perSession } from "../../model/per-session.ts";
 import type { Session } from "../../model/session.ts";
 
 export interface Completion {
@@ -11,12 +12,11 @@ export interface Completion {
 
 const MAX_COMPLETIONS = 40;
 
-const seen = new WeakMap<Session, { scanned: number; labels: Set<RecordLabel> }>();
+const seenIn = perSession(() => ({ scanned: 0, labels: new Set<RecordLabel>() }));
 
 function labelsOf(session: Session): RecordLabel[] {
   const { log } = session;
-  const known = seen.get(session) ?? { scanned: 0, labels: new Set<RecordLabel>() };
-  seen.set(session, known);
+  const known = seenIn(session);
   let previous: RecordLabel | undefined;
   for (; known.scanned < log.count; known.scanned++) {
     const label = log.label(log.seqAt(known.scanned));

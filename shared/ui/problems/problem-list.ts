@@ -1,4 +1,5 @@
 import { bisect } from "../../model/log/bisect.ts";
+import { perSession } from "../../model/per-session.ts";
 import type { Problem, Severity } from "../../model/problems/problem.ts";
 import type { Session } from "../../model/session.ts";
 import type { Span } from "../../model/timeline/span.ts";
@@ -11,7 +12,12 @@ export type ProblemList = Pick<readonly Problem[], "length" | "at">;
 type BySeverity<List> = Record<Severity | "all", List>;
 export type Problems = BySeverity<ProblemList>;
 
-const sorted = new WeakMap<Session, BySeverity<Problem[]>>();
+const sortedIn = perSession<BySeverity<Problem[]>>(() => ({
+  all: [],
+  error: [],
+  warning: [],
+  info: [],
+}));
 
 const placeOf = ({ seq }: Problem) => seq ?? 0;
 
@@ -27,8 +33,7 @@ function addInOrder(list: Problem[], fresh: Problem[]): void {
 }
 
 function inOrder(session: Session): BySeverity<readonly Problem[]> {
-  let lists = sorted.get(session);
-  if (!lists) sorted.set(session, (lists = { all: [], error: [], warning: [], info: [] }));
+  const lists = sortedIn(session);
   if (lists.all.length === session.problems.length) return lists;
   const fresh = session.problems.slice(lists.all.length);
   addInOrder(lists.all, fresh);

@@ -1,3 +1,4 @@
+import { perSession } from "../../model/per-session.ts";
 import type { Session } from "../../model/session.ts";
 import type { CallData } from "../../protocol/records.ts";
 
@@ -44,11 +45,10 @@ class Calls {
   }
 }
 
-const known = new WeakMap<Session, Calls>();
+const callsIn = perSession(() => new Calls());
 
 export function callsOf(session: Session): Calls {
-  const calls = known.get(session) ?? new Calls();
-  known.set(session, calls);
+  const calls = callsIn(session);
   calls.catchUp(session);
   return calls;
 }

@@ -1,5 +1,6 @@
 import { excerptAround, tokenRange } from "../../model/filter/excerpt.ts";
 import type { RecordLabel } from "../../model/log/record-log.ts";
+import { perSession } from "../../model/per-session.ts";
 import type { Session } from "../../model/session.ts";
 import type { Span, SpanKind } from "../../model/timeline/span.ts";
 import { summarize } from "../../model/timeline/summarize.ts";
@@ -26,14 +27,13 @@ export function familyOf({ kind, type }: RecordLabel): Family {
 }
 
 const REMEMBERED_SUMMARIES = 2000;
-const summaries = new WeakMap<Session, Map<number, string>>();
+const summariesIn = perSession(() => new Map<number, string>());
 
-export const knownSummaryOf = (session: Session, seq: number) => summaries.get(session)?.get(seq);
+export const knownSummaryOf = (session: Session, seq: number) => summariesIn(session).get(seq);
 
 /** Remembered, because a summary costs a parse of the whole record. */
 export function summaryOf(session: Session, seq: number): string {
-  const known = summaries.get(session) ?? new Map<number, string>();
-  summaries.set(session, known);
+  const known = summariesIn(session);
   if (known.size > REMEMBERED_SUMMARIES) known.clear();
   if (!known.has(seq)) known.set(seq, summarize(session.log.record(seq)));
   return known.get(seq)!;
