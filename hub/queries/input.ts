@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { HubError } from "../hub-error.ts";
-import { fileChunks } from "../store/file-bytes.ts";
+import { fileChunks } from "../store/file-chunks.ts";
 import { LineFile } from "../store/line-file.ts";
 import type { SessionFile, SessionFolder } from "../store/session-folder.ts";
 

@@ -1,11 +1,11 @@
 import { loadSession } from "../../shared/formats/load-session.ts";
+import { streamFrom } from "../../shared/formats/web-streams.ts";
 import { Session } from "../../shared/model/session.ts";
-import { byteStream } from "../store/file-bytes.ts";
 import { pullRecords } from "../store/pull-records.ts";
 import type { Input } from "./input.ts";
 
 export function loadInput({ name, chunks }: Input): Promise<Session> {
-  return loadSession(byteStream(chunks()), { name });
+  return loadSession(streamFrom(chunks()), { name });
 }
 
 /** Reads no further than it must to hold record `seq`. */

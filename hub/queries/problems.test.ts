@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { makeRecord } from "../../shared/protocol/records.ts";
 import { describeWithPublicData, publicData } from "../../test-support/public-data.ts";
-import { fileChunks } from "../store/file-bytes.ts";
+import { fileChunks } from "../store/file-chunks.ts";
 import { sessionText } from "../test-support/test-hub.ts";
 import { findProblems } from "./problems.ts";
 

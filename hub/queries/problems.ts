@@ -1,10 +1,10 @@
 import { readRecording } from "../../shared/formats/read/read-recording.ts";
+import { streamFrom } from "../../shared/formats/web-streams.ts";
 import { SourceFold } from "../../shared/model/fold/source-fold.ts";
 import { fileProblems } from "../../shared/model/problems/file-problems.ts";
 import type { Problem } from "../../shared/model/problems/problem.ts";
 import { branchPoint, SourceRouter } from "../../shared/model/source-router.ts";
 import type { SessionRecord } from "../../shared/protocol/records.ts";
-import { byteStream } from "../store/file-bytes.ts";
 import type { Input } from "./input.ts";
 import { loadInput } from "./load.ts";
 
@@ -50,7 +50,7 @@ async function foldOnly(input: Input, known?: Branch[]): Promise<Problem[]> {
     pasts.delete(seq);
   }
 
-  const header = await readRecording(byteStream(input.chunks()), { name: input.name, onRecord });
+  const header = await readRecording(streamFrom(input.chunks()), { name: input.name, onRecord });
   if (!known && found.length > 0) return foldOnly(input, found);
   folds.finish();
   return [...problems, ...fileProblems(header, count)];

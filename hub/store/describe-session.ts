@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { readHeaderLine } from "../../shared/formats/session-file.ts";
+import { streamFrom } from "../../shared/formats/web-streams.ts";
 import { MAX_RECORD_CHARS } from "../../shared/protocol/limits.ts";
 import { lastSeqOf } from "../../shared/protocol/records.ts";
 import type { SessionHeader } from "../../shared/protocol/session-header.ts";
-import { byteStream, fileChunks } from "./file-bytes.ts";
+import { fileChunks } from "./file-chunks.ts";
 import { LineFile } from "./line-file.ts";
 import { recordStamp } from "./record-lines.ts";
 import type { SessionFile, SessionFolder } from "./session-folder.ts";
@@ -43,7 +44,7 @@ export function describeQuickly(folder: SessionFolder, { id, path }: SessionFile
 export async function describeFully({ id, name, path }: SessionFile): Promise<Description> {
   const { readRecording } = await import("../../shared/formats/read/read-recording.ts");
   let lastSeq = 0;
-  const header = await readRecording(byteStream(fileChunks(path)), {
+  const header = await readRecording(streamFrom(fileChunks(path)), {
     name,
     onRecord: (record) => (lastSeq = lastSeqOf(record)),
   });

@@ -8,7 +8,7 @@ import type { SessionHeader } from "../../shared/protocol/session-header.ts";
 import { describeStorageFailure, HubError } from "../hub-error.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "../user-data.ts";
 import { withDraft } from "./draft-file.ts";
-import { fileChunks } from "./file-bytes.ts";
+import { fileChunks } from "./file-chunks.ts";
 import { pullRecords } from "./pull-records.ts";
 import { readableId } from "./session-folder.ts";
 import type { SessionFolder } from "./session-folder.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
+import { streamFrom } from "../../shared/formats/web-streams.ts";
 import type { SessionRecord } from "../../shared/protocol/records.ts";
 import type { SessionHeader } from "../../shared/protocol/session-header.ts";
-import { byteStream } from "./file-bytes.ts";
 
 /**
  * The records of a file in any format, in pieces, read only as fast as they are taken.
@@ -28,7 +28,7 @@ export async function* pullRecords(
   }
 
   const onRecord = (record: SessionRecord) => void found.push(record);
-  void readRecording(byteStream(paced()), { name, onRecord, signal })
+  void readRecording(streamFrom(paced()), { name, onRecord, signal })
     .then(onHeader, (error: unknown) => (failure = { error }))
     .then(() => signal.aborted || pieces.end(found));
   try {

@@ -1,7 +1,7 @@
 import { BATCH_CHARS } from "../../shared/protocol/limits.ts";
 import { lastSeqOf } from "../../shared/protocol/records.ts";
 import type { RawRecord } from "../../shared/protocol/records.ts";
-import { fileChunks } from "./file-bytes.ts";
+import { fileChunks } from "./file-chunks.ts";
 import { LineFile } from "./line-file.ts";
 import { pullRecords } from "./pull-records.ts";
 import { findRecordLine, plainRecord, wholeLines } from "./record-lines.ts";

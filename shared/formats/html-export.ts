@@ -1,3 +1,4 @@
+import { fromBase64 } from "./base64.ts";
 import { UnreadableFileError } from "./unreadable-file.ts";
 
 /** In an HTML export this element holds the session file, gzipped, in base64. */
@@ -55,9 +56,3 @@ function base64Decoder(): (piece: string) => Uint8Array {
   };
 }
 
-export function fromBase64(base64: string): Uint8Array {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
-}

@@ -1,5 +1,6 @@
 import { yieldToEventLoop } from "../../model/slices.ts";
 import { UnreadableFileError } from "../unreadable-file.ts";
+import { chunksOf } from "../web-streams.ts";
 import { MAX_UNZIPPED_BYTES } from "./limits.ts";
 
 /** Deflate packs up to 1,000 to 1, so this bounds what one write can unpack to. */
@@ -51,20 +52,6 @@ export async function* gunzip(
   }
 }
 
-/** Safari cannot iterate a stream by itself. An abort also ends a read that is waiting. */
-export async function* chunksOf<Chunk>(stream: ReadableStream<Chunk>, signal?: AbortSignal) {
-  const reader = stream.getReader();
-  const cancel = () => void reader.cancel().catch(() => {});
-  signal?.addEventListener("abort", cancel);
-  try {
-    signal?.throwIfAborted();
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-    signal?.throwIfAborted();
-  } finally {
-    signal?.removeEventListener("abort", cancel);
-    cancel();
-  }
-}
 
 function tooLarge() {
   return new UnreadableFileError(

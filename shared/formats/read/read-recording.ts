@@ -1,9 +1,9 @@
 import { Slices } from "../../model/slices.ts";
 import type { SessionRecord } from "../../protocol/records.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
+import { chunksOf } from "../web-streams.ts";
 import { AnyFormat } from "./any-format.ts";
 import { fileText } from "./file-text.ts";
-import { chunksOf } from "./gunzip.ts";
 import { STEP_BYTES } from "./limits.ts";
 import { Lines } from "./lines.ts";
 import { Recording } from "./recording.ts";

@@ -1,8 +1,7 @@
+import { base64Lines, toBase64 } from "../base64.ts";
 import { SESSION_ELEMENT } from "../html-export.ts";
-import { chunksOf } from "../read/gunzip.ts";
+import { chunksOf, streamFrom } from "../web-streams.ts";
 
-/** A multiple of 3, so that lines of base64 need no padding between them. */
-const LINE_BYTES = 3 * 1024;
 
 /** One page that holds a session and the viewer, and that may reach nothing outside itself. */
 export async function* htmlPage(
@@ -52,34 +51,11 @@ function inlineScript(script: string): string {
 }
 
 function gzip(text: AsyncIterable<string>): AsyncIterable<Uint8Array> {
-  const pieces = text[Symbol.asyncIterator]();
   const encoder = new TextEncoder();
-  const bytes = new ReadableStream<BufferSource>({
-    async pull(controller) {
-      const next = await pieces.next();
-      if (next.done) controller.close();
-      else controller.enqueue(encoder.encode(next.value));
-    },
-  });
-  return chunksOf(bytes.pipeThrough(new CompressionStream("gzip")));
-}
-
-async function* base64Lines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  const line = new Uint8Array(LINE_BYTES);
-  let filled = 0;
-  for await (const chunk of chunks) {
-    let lines = "";
-    for (let at = 0; at < chunk.length;) {
-      const bytes = chunk.subarray(at, (at += LINE_BYTES - filled));
-      line.set(bytes, filled);
-      if ((filled += bytes.length) < LINE_BYTES) break;
-      lines += toBase64(line) + "\n";
-      filled = 0;
-    }
-    if (lines) yield lines;
+  async function* bytes(): AsyncGenerator<BufferSource> {
+    for await (const piece of text) yield encoder.encode(piece);
   }
-  yield toBase64(line.subarray(0, filled)) + "\n";
+  return chunksOf(streamFrom(bytes()).pipeThrough(new CompressionStream("gzip")));
 }
 
-/** Spreading the bytes would take several times as long. */
-const toBase64 = (bytes: Uint8Array) => btoa(Reflect.apply(String.fromCharCode, null, bytes));
+
