@@ -9,7 +9,8 @@ export function fromBase64(base64: string): Uint8Array {
 }
 
 /** Spreading the bytes would take several times as long. */
-export const toBase64 = (bytes: Uint8Array) => btoa(Reflect.apply(String.fromCharCode, null, bytes));
+export const toBase64 = (bytes: Uint8Array) =>
+  btoa(Reflect.apply(String.fromCharCode, null, bytes));
 
 export async function* base64Lines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   const line = new Uint8Array(LINE_BYTES);

@@ -55,4 +55,3 @@ function base64Decoder(): (piece: string) => Uint8Array {
     }
   };
 }
-

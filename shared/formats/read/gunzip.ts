@@ -52,7 +52,6 @@ export async function* gunzip(
   }
 }
 
-
 function tooLarge() {
   return new UnreadableFileError(
     `This file unpacks to more than ${MAX_UNZIPPED_BYTES / 2 ** 30} GB, the limit for a gzipped ` +

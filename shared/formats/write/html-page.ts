@@ -2,7 +2,6 @@ import { base64Lines, toBase64 } from "../base64.ts";
 import { SESSION_ELEMENT } from "../html-export.ts";
 import { chunksOf, streamFrom } from "../web-streams.ts";
 
-
 /** One page that holds a session and the viewer, and that may reach nothing outside itself. */
 export async function* htmlPage(
   title: string,
@@ -57,5 +56,3 @@ function gzip(text: AsyncIterable<string>): AsyncIterable<Uint8Array> {
   }
   return chunksOf(streamFrom(bytes()).pipeThrough(new CompressionStream("gzip")));
 }
-
-
