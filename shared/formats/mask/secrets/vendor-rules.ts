@@ -48,7 +48,7 @@ const scanners = rules
       report: ({ range: [start, end] }: { range: [number, number] }) =>
         void reports.push({ start, end, rule }),
     };
-    return creator.create(context as unknown as SecretLintRuleContext & never, {});
+    return creator.create(context as unknown as SecretLintRuleContext, {});
   });
 
 function findInWord(word: string): Find[] {
