@@ -12,7 +12,7 @@ async function framesDrawn(meanwhile: (pass: (ms: number) => void) => unknown) {
   vi.stubGlobal("requestAnimationFrame", (callback) => frames.push(callback));
   vi.spyOn(performance, "now").mockImplementation(() => now);
   const draw = vi.fn(() => pass(10));
-  const drawSoon = oncePerFrame(draw, { prompt: true });
+  const drawSoon = oncePerFrame(draw, () => true);
   for (let frame = 0; frame < 10; frame++) {
     drawSoon();
     await frames.shift()();

@@ -6,16 +6,16 @@ const MAX_REST_MS = 200;
 
 /**
  * Returns a function that has `draw` called in a coming frame, however often it is asked. Frames are
- * skipped so that drawing takes a fifth of the time at most; if `prompt`, only during long work.
+ * skipped so that drawing takes a fifth of the time at most; if `isPrompt`, only during long work.
  */
-export function oncePerFrame(draw: () => void, { prompt = false } = {}): () => void {
+export function oncePerFrame(draw: () => void, isPrompt = () => false): () => void {
   let pending = false;
   let drawnAt = 0;
   let restUntil = 0;
 
   async function onFrame(): Promise<void> {
     const start = performance.now();
-    const mayRest = !prompt || Slices.ranOutAt > drawnAt;
+    const mayRest = !isPrompt() || Slices.ranOutAt > drawnAt;
     if (mayRest && start < restUntil) return void requestAnimationFrame(onFrame);
     pending = false;
     draw();

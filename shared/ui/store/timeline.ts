@@ -43,7 +43,7 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
 
   const redraw = () => set({ revision: get().revision + 1 });
 
-  const redrawSoon = oncePerFrame(redraw, { prompt: true });
+  const redrawSoon = oncePerFrame(redraw, () => !behindTail && !get().importing);
 
   function scan(slices: Slices): boolean {
     const { timeline, scale, dropTail } = get();
