@@ -152,7 +152,10 @@ test("a 5 MB string and a list of 100,000 items take a screenful of elements", a
       items: Array.from({ length: 1e5 }, (_, at) => at * step),
     },
   });
-  await pick("large.jsonl", jsonl([started("r"), snapshot(1), snapshot(-1), finished("r")]));
+  // From the disk, because Playwright takes seconds to hand a page this much text.
+  const path = join(temporaryFolder(), "large.jsonl");
+  writeFileSync(path, jsonl([started("r"), snapshot(1), snapshot(-1), finished("r")]));
+  await pick(path);
   // Rows appear while the file is read, so until then the last snapshot may be the first.
   await viewer.row("RUN_FINISHED").waitFor();
   await viewer.row("STATE_SNAPSHOT").last().click();
