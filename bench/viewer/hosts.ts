@@ -25,7 +25,7 @@ async function viewerIn(frame: Frame, browser: Browser, hub: TestHub): Promise<V
   frame.page().setDefaultTimeout(0);
   await frame.evaluate(DEFINE_NAME);
   const root = frame.locator(".inspector");
-  await root.locator('[data-status="Connected"]').waitFor();
+  await root.locator('[data-status="Connected"]').waitFor({ state: "attached" });
   return { root, frame, browser, hub };
 }
 
