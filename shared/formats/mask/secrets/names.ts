@@ -7,7 +7,8 @@
  */
 export type Secrecy = "always" | "token" | "code" | "maybe" | undefined;
 
-const LONG_NAME = /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization/;
+const LONG_NAME =
+  /pass(?:word|wd|phrase|code)|secret|token|credential|cookie|authorization|mnemonic|(?:seed|recovery)[ _-]?phrase/;
 const KEY_NAME =
   /(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|role|app|client|consumer|session|ssh|functions|openai|anthropic|gemini|google|azure|aws|stripe|maps)[ _-]?key/;
 const SHORT_NAME = /(?:pass|pwd|auth|jwt|bearer|pin|otp|cvv|cvc|sessid|\.sid)(?![a-z]{2})/;
@@ -24,7 +25,7 @@ const DECORATION =
   /(?: (?:value|string|str|text|plain|plaintext|raw|hash|header|confirm|confirmation|again|repeat|input|field|base|b|pem|json|old|new|prod|production|dev|test|live|\d+))+$/;
 
 const ALWAYS =
-  /(?:pass ?(?:word|wd|phrase|code)s?|secrets?|secret key(?: base)?|credentials?|\bjwt|\bbearer|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|service role|consumer|ssh|functions) ?keys?|(?:db|smtp|mail|user|admin|ftp|redis|mysql) (?:pass|pwd))$/;
+  /(?:pass ?(?:word|wd|phrase|code)s?|mnemonic(?: phrase)?|(?:seed|recovery) ?phrase|secrets?|secret key(?: base)?|credentials?|\bjwt|\bbearer|(?:api|access|private|auth|signing|encryption|master|license|subscription|account|admin|service role|consumer|ssh|functions) ?keys?|(?:db|smtp|mail|user|admin|ftp|redis|mysql) (?:pass|pwd))$/;
 const CODE = /\b(?:pin|t?otp|cvv|cvc)(?: code)?$/;
 const MAYBE =
   /(?:tokens|\bo?auth|authorization|cookies?|\bpass|\bpwd|(?:app|client|session|openai|anthropic|gemini|google|azure|aws|stripe|maps) key|sessid|connect sid)$/;

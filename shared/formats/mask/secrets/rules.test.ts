@@ -21,6 +21,8 @@ describe("by its shape", () => {
     ["PASSWORD=", "swordfish", ""],
     ["**Password:** ", "swordfish", "\nNext"],
     ['password = "', "two words", '"'],
+    ['{"mnemonic": "', "lamp river stone apple", '"}'],
+    ['seedPhrase: "', "lamp river stone apple", '"'],
     ["<password>", "swordfish", "</password>"],
     ["Your API key: ", noise(20), ", keep it safe"],
     ["Server=db;Password=", "a&b!c", ";Database=x"],
