@@ -109,6 +109,7 @@ scenarios("messages and tool calls", [
   ["a single delta again", e.run(e.text("m1", "The bed is dry.", "The bed is dry.")), ["4 warning text-repeated"]],
   ["the text so far each time", e.run(e.text("m1", "The", "The bed", "The bed is dry", "The bed is dry now")), ["5 warning text-repeated"]],
   ["text that repeats by nature", e.run(e.text("m1", "ha", "ha", "haha"), e.text("m2", ...Array(4).fill("and so on and on "))), []],
+  ["a rule of dashes", e.run(e.text("m1", ...[2, 4, 8, 16].map((n) => "-".repeat(n)))), []],
   ["empty deltas", e.run(e.text("m1", "", "a", "")), ["3 warning empty-delta"]],
   ["two objects as arguments", e.run(e.toolCall("c1", "f", ['{"a":1}', '{"a":2}'])), ["5 error arguments-not-json"], "back to back"],
   ["unfinished arguments in chunks", e.run({ type: "TOOL_CALL_CHUNK", toolCallId: "c1", toolCallName: "f", delta: "{" }), ["2 error arguments-not-json"]],

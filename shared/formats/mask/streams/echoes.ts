@@ -1,3 +1,4 @@
+import { hasWords } from "../../../model/problems/checks/text.ts";
 import { beginsWith } from "../../../protocol/begins-with.ts";
 import type { Stream } from "./stream.ts";
 
@@ -26,7 +27,8 @@ export function echoesIn(stream: Stream): Echo[] {
       const from = starts[index - 1]!;
       growing.push({ start: starts[index]!, from, length: starts[index]! - from });
     }
-    if (growing.length >= 2 && stream.piece(index - 1).length >= MIN_CHARS) {
+    const longest = stream.piece(index - 1);
+    if (growing.length >= 2 && longest.length >= MIN_CHARS && hasWords(longest)) {
       for (const echo of growing) echoes.push(echo);
     } else index = first + 1;
 
@@ -36,7 +38,7 @@ export function echoesIn(stream: Stream): Echo[] {
       const length = start - from;
       if ((starts[index + 1] ?? text.length) - start < length) continue;
       const piece = stream.piece(index);
-      if (length >= MIN_CHARS && beginsWith(piece, text.slice(from, start))) {
+      if (length >= MIN_CHARS && beginsWith(piece, text.slice(from, start)) && hasWords(piece)) {
         echoes.push({ start, from, length });
       }
     }

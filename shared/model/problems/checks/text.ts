@@ -11,6 +11,9 @@ const MIN_REPEAT = 12;
 /** AG-UI DevTools writes this in place of text that it redacts. */
 export const isRedacted = (text: string) => text.startsWith("«redacted");
 
+/** A rule of dashes, or a table's border, repeats by nature. */
+export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
+
 interface Streamed {
   seq: number;
   /** The length of the message's text before this stream of it, and since. */
@@ -64,7 +67,9 @@ export class TextChecks {
     if (deltas > 1) {
       const cumulative = streamed.growing && delta.length >= MIN_REPEAT;
       const mayRepeat = delta.length >= length && length >= MIN_REPEAT_OF_PIECES;
-      if (cumulative || (mayRepeat && repeats(delta, transcript.find(id)?.content, streamed))) {
+      const repeated =
+        cumulative || (mayRepeat && repeats(delta, transcript.find(id)?.content, streamed));
+      if (repeated && hasWords(delta)) {
         judge.raise(rules.textRepeated, { id, cumulative }, { related: streamed.seq, once: id });
       }
     }
@@ -76,7 +81,7 @@ export class TextChecks {
   end({ messageId: id }: KnownEvent, judge: Judge): void {
     const streamed = this.open.get(id);
     this.open.delete(id);
-    if (!streamed?.echo || isRedacted(streamed.last)) return;
+    if (!streamed?.echo || isRedacted(streamed.last) || !hasWords(streamed.last)) return;
     judge.raise(
       rules.textRepeated,
       { id, cumulative: false },
