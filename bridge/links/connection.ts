@@ -23,7 +23,7 @@ const SLOW_PROBE = 15;
 const REFUSAL_DELAY = 30_000;
 
 /** Frames sent in one go, so that a long queue never blocks the app. */
-const BURST = 8;
+const BURST = 2;
 
 /** What only the hub is told. */
 export interface Credentials {

@@ -4,7 +4,7 @@ import { Shadow } from "./shadow.ts";
 import type { Source } from "./source.ts";
 
 /** Each millisecond of comparing is paid for with this many of wall time, to stay under 5%. */
-const PRICE = 25;
+const PRICE = 35;
 
 /** Idle time that can be saved up to pay for a burst, in milliseconds. */
 const SAVINGS = 400;
