@@ -7,6 +7,11 @@ import { TimeScale } from "../overview/time-scale.ts";
 import { oncePerFrame } from "./once-per-frame.ts";
 import { shownEntry } from "./sessions.ts";
 import type { SliceContext } from "./state.ts";
+import { LONG_RECORDS } from "./tail.ts";
+
+const SCREENFUL_OF_ROWS = 100;
+/** A long search leaves the thread this long to the frame that shows its first rows. */
+const FIRST_PAINT_MS = 30;
 
 export interface TimelineSlice {
   /** Sessions and timelines grow in place. This number says so, at most once a frame. */
@@ -34,10 +39,23 @@ interface Layout {
 const catchUp = ({ timeline, scale }: Layout, slices: Slices) =>
   timeline.scan(slices) && scale.scan(slices);
 
+/** Keeps the list from flashing empty, and returns whether these are all of its rows. */
+function findFirstRows(timeline: Timeline): boolean {
+  const slices = new Slices();
+  // One slice would not finish a long session anyway.
+  const enough = timeline.session.log.count < LONG_RECORDS ? Infinity : SCREENFUL_OF_ROWS;
+  return timeline.scan({
+    get due() {
+      return timeline.rowCount >= enough || slices.due;
+    },
+  });
+}
+
 export function timelineSlice({ get, set, watch, closed }: SliceContext): TimelineSlice {
   const clearedByKey = new Map<string | undefined, number>();
 
   let scanning = false;
+  let awaitsFirstPaint = false;
   /** While a tail is shown, the whole is laid out behind it, to take its place with no jump. */
   let behindTail: Layout | undefined;
 
@@ -59,7 +77,17 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
     scanning = true;
     try {
       const slices = new Slices();
-      while (!closed.aborted && !scan(slices)) await slices.pause();
+      let isSearch = false;
+      while (!closed.aborted) {
+        if (awaitsFirstPaint) {
+          awaitsFirstPaint = false;
+          isSearch = true;
+          await new Promise((resolve) => setTimeout(resolve, FIRST_PAINT_MS));
+        } else if (scan(slices)) break;
+        await slices.pause();
+      }
+      // Someone is waiting for this count, so it does not sit out the skipped frames.
+      if (isSearch) redraw();
     } finally {
       scanning = false;
     }
@@ -80,8 +108,7 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
   function show(layout: Layout | undefined): void {
     const { session } = get();
     behindTail = session instanceof Tail ? layOut(session.whole, behindTail) : undefined;
-    // The first rows are there at once, so that the list never flashes empty.
-    layout?.timeline.scan(new Slices());
+    awaitsFirstPaint = layout !== undefined && !findFirstRows(layout.timeline);
     set({ timeline: layout?.timeline, scale: layout?.scale });
     void refresh();
   }
