@@ -1,10 +1,9 @@
+import { EXCERPT_CHARS } from "../../shared/protocol/limits.ts";
 import type { DataOf, RecordKind } from "../../shared/protocol/records.ts";
 import type { Driver } from "../replay/driver.ts";
 import type { Session } from "../session.ts";
 import { serialise } from "./serialise.ts";
 import { StateWatcher } from "./state-watcher.ts";
-
-const EXCERPT_CHARS = 4096;
 
 /** One engine, agent or set of actions. It gets its id when it is first used. */
 export class Source {

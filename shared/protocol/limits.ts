@@ -3,6 +3,9 @@ const MEGABYTE = 1024 * 1024;
 /** Characters of JSON in one record. Twice what the official client takes in one frame. */
 export const MAX_RECORD_CHARS = 20 * MEGABYTE;
 
+/** Characters that are kept of a record past that limit. */
+export const EXCERPT_CHARS = 4096;
+
 /** Levels of nesting in one record, so that code which walks a value cannot run out of stack. */
 export const MAX_DEPTH = 256;
 

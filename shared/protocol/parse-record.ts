@@ -1,12 +1,10 @@
 import { isJsonObject } from "./json.ts";
 import type { Json } from "./json.ts";
-import { MAX_DEPTH, MAX_RECORD_CHARS } from "./limits.ts";
+import { EXCERPT_CHARS, MAX_DEPTH, MAX_RECORD_CHARS } from "./limits.ts";
 import { parseJson } from "./parse-json.ts";
 import { recordData } from "./record-schemas.ts";
 import { makeRecord } from "./records.ts";
 import type { RawRecord, RecordKind, SessionRecord, UnreadableData } from "./records.ts";
-
-const EXCERPT_CHARS = 4096;
 
 export function isRecordKind(kind: string): kind is RecordKind {
   return Object.hasOwn(recordData, kind);
