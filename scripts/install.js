@@ -1,27 +1,11 @@
 // Installs whatever is missing. It runs before any dependency is there, so it uses Node alone.
 import { execSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { findChromium } from "./find-chromium.js";
+import { installPackages } from "./install-packages.js";
 
 /** Folders with a package.json of their own: heavy hosts that only the tests need. */
 const TEST_HOSTS = ["e2e/copilotkit", "e2e/flipper", "e2e/react-native"];
-
-// npm would warn that secretlint declares Node 22. Only its rules are used, and they run on 20.
-const INSTALL = "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error";
-
-/** @param {string} folder */
-function installPackages(folder) {
-  const stamp = `${folder}/node_modules/.installed-lock`;
-  const lock = createHash("sha256")
-    .update(readFileSync(`${folder}/package-lock.json`))
-    .digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  console.log(`Installing the packages of ${join(folder, "package.json")}`);
-  execSync(INSTALL, { cwd: folder, stdio: "inherit" });
-  writeFileSync(stamp, lock);
-}
 
 function installChromium() {
   if (findChromium()) return;
@@ -35,6 +19,6 @@ function installChromium() {
 
 installPackages(".");
 if (process.argv.includes("--for-tests")) {
-  TEST_HOSTS.forEach(installPackages);
+  for (const folder of TEST_HOSTS) installPackages(folder);
   installChromium();
 }
