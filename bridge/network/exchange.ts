@@ -1,8 +1,9 @@
 import { MAX_RECORD_CHARS } from "../../shared/protocol/limits.ts";
 import type { EndData } from "../../shared/protocol/records.ts";
+import { endsRun, threadOf } from "../../shared/protocol/run-shape.ts";
 import { messageOf } from "../attempt.ts";
 import { UNREAD_CHARS } from "../taps/response-tail.ts";
-import { isProtocolEvent, parse, runInputIn, threadOf } from "./recognise.ts";
+import { isProtocolEvent, parse, runInputIn } from "./recognise.ts";
 import type { Parsed } from "./recognise.ts";
 import type { Lane, Traffic } from "./traffic.ts";
 
@@ -128,7 +129,7 @@ export class Exchange {
     this.justAsked = false;
 
     const lane = this.lane!;
-    if (type === "RUN_FINISHED" || type === "RUN_ERROR") lane.midRun = false;
+    if (endsRun(type)) lane.midRun = false;
     else if (!this.isSocket || type === "RUN_STARTED") lane.midRun = true;
     // In valid JSON a line break can only be white space.
     if (failure === undefined) lane.source.recordJson("event", text.replace(/[\r\n]/g, " "));

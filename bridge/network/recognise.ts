@@ -1,3 +1,4 @@
+import { runInputIn as parsedInputIn } from "../../shared/protocol/run-shape.ts";
 import { attempt } from "../attempt.ts";
 import type { Session } from "../session.ts";
 
@@ -6,11 +7,7 @@ export interface Parsed {
   type?: unknown;
   runId?: unknown;
   threadId?: unknown;
-  thread_id?: unknown;
-  messages?: unknown;
-  body?: Parsed;
   meta?: Parsed;
-  payload?: Parsed;
 }
 
 /** Narrower than an event's type may be: other protocols have `tool-call` and `{ type, payload }`. */
@@ -30,20 +27,13 @@ export const isProtocolEvent = (text: string): boolean =>
 export const mayBeEvent = (text: string): boolean =>
   /"type"\s*:\s*"[A-Z][A-Z\d_]+"/.test(text) || PROTOCOL_TYPE.test(text);
 
-export const threadOf = (value: Parsed | undefined): unknown =>
-  value?.threadId ?? value?.thread_id ?? value?.meta?.threadId ?? value?.payload?.threadId;
-
-/** A RunAgentInput, bare or in the envelope of CopilotKit's single endpoint. */
+/** The RunAgentInput in a request's body, if it is one. */
 export function runInputIn(body: unknown): Parsed | undefined {
   if (typeof body !== "string" || !/"thread(I|_i)d"/.test(body)) return undefined;
-  const sent = parse(body);
+  const input = parsedInputIn(parse(body));
   // Chat APIs have threads and messages too, but no runs.
-  return [sent, sent?.body].find(
-    (input) =>
-      threadOf(input) !== undefined &&
-      Array.isArray(input!.messages) &&
-      ["runId", "run_id", "forwardedProps"].some((key) => key in input!),
-  );
+  const hasRun = input && ["runId", "run_id", "forwardedProps"].some((key) => key in input);
+  return hasRun ? input : undefined;
 }
 
 /** Whether a tapped agent or engine records this run, so that the network tap should not. */

@@ -97,6 +97,10 @@ export function read(parent: object, key: string | number): unknown {
   }
 }
 
+export function typeOf(event: unknown): unknown {
+  return event ? read(event, "type") : undefined;
+}
+
 export function write(parent: JsonObject, key: string, value: Json): void {
   if (key !== "__proto__") parent[key] = value;
   else define(parent, key, value, true);

@@ -1,9 +1,9 @@
 import { isJsonObject } from "../../shared/protocol/json.ts";
+import { endsRun } from "../../shared/protocol/run-shape.ts";
 import type { AgentOptions } from "../api.ts";
 import { attempt } from "../attempt.ts";
-import { serialise, write } from "../recording/serialise.ts";
+import { serialise, typeOf, write } from "../recording/serialise.ts";
 import type { Source } from "../recording/source.ts";
-import { endsRun, typeOf } from "../taps/channel.ts";
 import type { Agent, Conversation, Message, Subscriber } from "../taps/official-agent.ts";
 import { Gate } from "./gate.ts";
 import { PlayedRun, setStart } from "./played-run.ts";

@@ -1,8 +1,7 @@
 import type { EndData } from "../../shared/protocol/records.ts";
 import { messageOf } from "../attempt.ts";
-import { read, serialise } from "../recording/serialise.ts";
+import { read, serialise, typeOf } from "../recording/serialise.ts";
 import type { AgentTravel } from "../replay/agent-travel.ts";
-import { typeOf } from "./channel.ts";
 import { observableLike } from "./official-agent.ts";
 import type { Conversation, Observable } from "./official-agent.ts";
 import { ResponseTail, UNREAD_CHARS } from "./response-tail.ts";

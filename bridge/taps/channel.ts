@@ -1,19 +1,12 @@
+import { endsRun } from "../../shared/protocol/run-shape.ts";
 import { attempt } from "../attempt.ts";
-import { read, serialise } from "../recording/serialise.ts";
+import { read, serialise, typeOf } from "../recording/serialise.ts";
 import { Source } from "../recording/source.ts";
 import { EngineTravel } from "../replay/engine-travel.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** An event that the app never gets, because its run was abandoned by a branch. */
 export const ABANDONED = -1;
-
-export function typeOf(event: unknown): unknown {
-  return event ? read(event, "type") : undefined;
-}
-
-export function endsRun(type: unknown): boolean {
-  return type === "RUN_FINISHED" || type === "RUN_ERROR";
-}
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 

@@ -1,7 +1,9 @@
+import { endsRun } from "../../shared/protocol/run-shape.ts";
 import { attempt } from "../attempt.ts";
+import { typeOf } from "../recording/serialise.ts";
 import type { Fields } from "../recording/serialise.ts";
 import type { Engine, Listener, Stage } from "../replay/engine-travel.ts";
-import { ABANDONED, endsRun, typeOf } from "./channel.ts";
+import { ABANDONED } from "./channel.ts";
 import type { Channel } from "./channel.ts";
 import type { Wiring } from "./wiring.ts";
 import { standIn } from "./wrapping.ts";

@@ -1,4 +1,5 @@
-import { endsRun, threadOf } from "./event-shape.ts";
+import { threadOf } from "../../protocol/run-shape.ts";
+import { endsRun } from "./event-shape.ts";
 import type { Entry, Recording } from "./recording.ts";
 
 /** How far to read on to learn whether an unfinished connection was dead or only quiet. */

@@ -1,6 +1,7 @@
-import { field, stringOf } from "../../model/json/unchecked.ts";
+import { field } from "../../model/json/unchecked.ts";
 import { isJsonObject } from "../../protocol/json.ts";
-import type { Json, JsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import { endsRun as isEndType } from "../../protocol/run-shape.ts";
 
 /** Loose on purpose: a stream with misspelt types or fields is one that we want to explain. */
 const PROTOCOL_TYPE =
@@ -28,26 +29,7 @@ export const namesProtocolEvent = (text: string) =>
     text,
   );
 
-export function threadOf(value: Json | undefined): string | undefined {
-  const thread =
-    field(value, "threadId") ??
-    field(value, "thread_id") ??
-    field(value, "meta", "threadId") ??
-    field(value, "payload", "threadId");
-  return stringOf(thread);
-}
-
-/** A RunAgentInput, bare or in the envelope of CopilotKit's single endpoint. */
-export function runInputIn(body: Json | undefined): JsonObject | undefined {
-  return [body, field(body, "body")].find(
-    (input): input is JsonObject =>
-      threadOf(input) !== undefined && Array.isArray(field(input, "messages")),
-  );
-}
-
-export function endsRun(event: Json): boolean {
-  return isJsonObject(event) && (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR");
-}
+export const endsRun = (event: Json) => isEndType(field(event, "type"));
 
 /** An event's own time, or 0. */
 export function timeOf(event: Json): number {

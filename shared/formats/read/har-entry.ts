@@ -1,7 +1,8 @@
 import { field, listOf, textOf, tryParse } from "../../model/json/unchecked.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { EndData } from "../../protocol/records.ts";
-import { dateOf, endsRun, namesProtocolEvent, runInputIn } from "./event-shape.ts";
+import { runInputIn } from "../../protocol/run-shape.ts";
+import { dateOf, endsRun, namesProtocolEvent } from "./event-shape.ts";
 import { base64Text, numberOf, responseBody } from "./har-body.ts";
 import { entryOf, unreadableEntry } from "./recording.ts";
 import type { Entry } from "./recording.ts";

@@ -6,7 +6,7 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import type { RecordKind } from "../../protocol/records.ts";
 import { sourceKind } from "../../protocol/sources.ts";
-import { threadOf } from "../read/event-shape.ts";
+import { threadOf } from "../../protocol/run-shape.ts";
 
 /** A record that stands in for omitted ones. */
 interface StandIn {
