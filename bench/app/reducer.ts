@@ -9,18 +9,25 @@ export interface AppState {
 
 type Patch = { op: string; path: string; value?: unknown }[];
 
-function patched(parent: unknown, [key = "", ...rest]: string[], change: Patch[number]): unknown {
+/**
+ * An engine changes a longer list in place. Copying 100,000 items for each delta takes the app
+ * itself 5 s, and grows with the square of the workload, which would hide what a tool costs.
+ */
+const LONGEST_COPIED = 5000;
+
+function patched(parent: unknown, path: string[], change: Patch[number], longest: number): unknown {
+  const [key = "", ...rest] = path;
   const old = parent as Record<string, unknown>;
-  const value = rest.length > 0 ? patched(old[key], rest, change) : change.value;
+  const value = rest.length > 0 ? patched(old[key], rest, change, longest) : change.value;
   if (!Array.isArray(parent)) return { ...old, [key]: value };
-  const items = parent.slice();
+  const items = parent.length > longest ? parent : parent.slice();
   if (rest.length === 0 && change.op === "remove") items.splice(Number(key), 1);
   else items[key === "-" ? items.length : Number(key)] = value;
   return items;
 }
 
 /** The app that every tool watches. It understands the workloads, and no more. */
-export function reducer(app: AppState | undefined, event: Event): AppState {
+export function reducer(app: AppState | undefined, event: Event, longest = Infinity): AppState {
   app ??= { messages: [], draft: "", state: {} };
   switch (event.type) {
     case "TEXT_MESSAGE_CONTENT":
@@ -31,7 +38,7 @@ export function reducer(app: AppState | undefined, event: Event): AppState {
       return { ...app, state: event.snapshot };
     case "STATE_DELTA": {
       const apply = (state: unknown, change: Patch[number]) =>
-        patched(state, change.path.split("/").slice(1), change);
+        patched(state, change.path.split("/").slice(1), change, longest);
       return { ...app, state: (event.delta as Patch).reduce(apply, app.state) };
     }
     default:
@@ -44,7 +51,7 @@ export function createEngine() {
   const listeners = new Set<(app: AppState) => void>();
   return {
     consume(event: Event) {
-      app = reducer(app, event);
+      app = reducer(app, event, LONGEST_COPIED);
       listeners.forEach((listener) => listener(app!));
     },
     subscribe(listener: (app: AppState) => void) {
