@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
+import { WIRE_VERSION } from "../shared/protocol/messages.ts";
 import { sse } from "../test-support/file-text.ts";
 import { answersIn, ask, browserWithExtension, sessionsIn } from "./capture/browser.ts";
 import { stopServiceWorker, stored } from "./capture/browser.ts";
@@ -241,24 +242,27 @@ test("a page's own messages cannot touch another document's log, or push it out"
   const [{ header }] = (await stored(panel)).sessions;
 
   await page.reload();
-  await page.evaluate((header) => {
-    const post = (channel, detail) =>
-      document.dispatchEvent(new CustomEvent(`agui-inspector:${channel}:extension`, { detail }));
-    const hello = (header) => {
-      const sessions = [{ header, lastSeq: 0, live: true, sources: [] }];
-      post("store", JSON.stringify({ type: "sessions", wire: 1, sessions }));
-    };
-    const record = (session, seq, data) => {
-      const head = JSON.stringify({ type: "records", session, seq, time: 1 });
-      post("store", `${head}\n0 stream-1 event\t${JSON.stringify(data)}`);
-    };
-    for (const junk of ["", "{", "null", "close", '{"type":"list","wire":1}', { tab: 1 }]) {
-      for (const channel of ["store", "panel", "answer"]) post(channel, junk);
-    }
-    hello(header);
-    record(header.id, 9, "forged");
-    for (let count = 0; count < 60; count++) hello({ ...header, id: `empty-${count}` });
-  }, header);
+  await page.evaluate(
+    ({ header, wire }) => {
+      const post = (channel, detail) =>
+        document.dispatchEvent(new CustomEvent(`agui-inspector:${channel}:extension`, { detail }));
+      const hello = (header) => {
+        const sessions = [{ header, lastSeq: 0, live: true, sources: [] }];
+        post("store", JSON.stringify({ type: "sessions", wire, sessions }));
+      };
+      const record = (session, seq, data) => {
+        const head = JSON.stringify({ type: "records", session, seq, time: 1 });
+        post("store", `${head}\n0 stream-1 event\t${JSON.stringify(data)}`);
+      };
+      for (const junk of ["", "{", "null", "close", `{"type":"list","wire":${wire}}`, { tab: 1 }]) {
+        for (const channel of ["store", "panel", "answer"]) post(channel, junk);
+      }
+      hello(header);
+      record(header.id, 9, "forged");
+      for (let count = 0; count < 60; count++) hello({ ...header, id: `empty-${count}` });
+    },
+    { header, wire: WIRE_VERSION },
+  );
   const ids = async () => (await stored(panel)).sessions.map((session) => session.header.id);
   await expect.poll(ids).toContain("empty-59");
   expect(await ids()).toHaveLength(50);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { joinApp, joinViewer } from "./test-support/clients.ts";
 import { testHub } from "./test-support/test-hub.ts";
 
-const feed = { name: "feed", keep: 0, events: [{ type: "RUN_STARTED" }] };
+const feed = { name: "feed", keep: 0, lines: '{"type":"RUN_STARTED"}' };
 const rewind = { name: "rewind", at: 1, past: { count: 1 } };
 const live = { name: "live" };
 

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
 import { frameIn, rozeniteMessage } from "../../shared/protocol/rozenite.ts";
 import { reactNativeHost } from "../hosts/react-native.ts";
 import { openInspector } from "../inspector.ts";
@@ -38,7 +39,7 @@ function record(options: object = {}) {
 }
 
 const ask = (receiver: Receiver) => {
-  receiver.send({ type: "list", wire: 1 });
+  receiver.send({ type: "list", wire: WIRE_VERSION });
   vi.advanceTimersByTime(100);
 };
 

@@ -7,7 +7,7 @@ import type { Source } from "../recording/source.ts";
 import type { Agent, Conversation, Message, Subscriber } from "../taps/official-agent.ts";
 import { Gate } from "./gate.ts";
 import { PlayedRun, setStart } from "./played-run.ts";
-import { TimeTravel } from "./time-travel.ts";
+import { eventTexts, TimeTravel } from "./time-travel.ts";
 import type { Past, Play } from "./time-travel.ts";
 
 interface Moment extends Conversation {
@@ -125,18 +125,20 @@ export class AgentTravel extends TimeTravel {
     return discarded.length > 0 ? discarded : undefined;
   }
 
-  protected play({ start, events, end }: Play): unknown {
+  protected play(command: Play): unknown {
+    const { start, end } = command;
     const { agent, played } = this;
     if (start && played) {
       // A run that was stopped takes a moment to let go.
       played.stop();
-      return played.settled.then(() => this.playing && this.play({ start, events, end } as Play));
+      return played.settled.then(() => this.playing && this.play(command));
     }
     if (start) {
       setStart(agent, start);
       this.shown!.messages = agent.messages.slice();
       this.restore(agent);
     }
+    const events = eventTexts(command).map((text) => JSON.parse(text));
     const run = start ? this.startRun(start.parameters) : played;
     // The reducer works after this has returned, so the cost is that of the batch before.
     const cost = (this.appliedAt - this.batch.sentAt) / (this.batch.size || 1);

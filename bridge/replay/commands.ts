@@ -14,7 +14,6 @@ interface Sender {
 
 /** Carries out viewers' commands in order, and remembers who drives what. */
 export class Commands {
-  private queue: { message: CommandMessage; sender: Sender }[] = [];
   private readonly driven = new Map<Source, Sender>();
   /** The viewer whose breakpoints also cover the sources that it has yet to hear of. */
   private watcher: Sender | undefined;
@@ -22,11 +21,19 @@ export class Commands {
   constructor(private readonly session: Session) {}
 
   add(message: CommandMessage, sender: Sender): void {
-    if (this.queue.push({ message, sender }) > 1) return;
-    // Seeks that piled up behind a slow one can be skipped. Nothing else waits: in a hidden tab
-    // a tick takes a second.
-    if (message.command.name === "rewind") backgroundTimer(() => this.run(), 0);
-    else this.run();
+    let error: string | undefined;
+    let result: unknown;
+    try {
+      result = this.obey(message, sender);
+    } catch (thrown) {
+      error = messageOf(thrown);
+    }
+    const { name } = message.command;
+    // A replay moves many times a second, and the viewer knows where.
+    if (name !== "play" && name !== "wait") this.session.announceSources();
+    const reply = (value: unknown) => sender.reply(message.id, error, value as Json);
+    if (result instanceof Promise) void result.then(reply);
+    else reply(result);
   }
 
   isDriving(sender: Sender): boolean {
@@ -42,44 +49,11 @@ export class Commands {
 
   /** An app is never left frozen by a viewer that has gone. */
   release(sender: Sender): void {
-    this.queue = this.queue.filter((entry) => entry.sender !== sender);
     if (this.watcher === sender) this.watcher = undefined;
     this.driven.forEach((driver, source) => {
       if (driver !== sender) return;
       this.driven.delete(source);
       attempt(() => source.driver?.obey({ name: "live" }));
-    });
-  }
-
-  private run(): void {
-    const { queue } = this;
-    this.queue = [];
-    const lastSeek = new Map<string, CommandMessage>();
-    for (const { message } of queue) {
-      if (message.command.name === "rewind") lastSeek.set(message.source, message);
-    }
-    const outcomes = queue.map(({ message, sender }) => {
-      const overtaken =
-        message.command.name === "rewind" && lastSeek.get(message.source) !== message;
-      try {
-        return { result: overtaken ? undefined : this.obey(message, sender) };
-      } catch (error) {
-        return { error: messageOf(error) };
-      }
-    });
-    // A replay moves many times a second, and the viewer knows where.
-    if (
-      queue.some(
-        ({ message }) => message.command.name !== "play" && message.command.name !== "wait",
-      )
-    ) {
-      this.session.announceSources();
-    }
-    queue.forEach(({ message, sender }, index) => {
-      const { error, result } = outcomes[index]!;
-      const reply = (value: unknown) => sender.reply(message.id, error, value as Json);
-      if (result instanceof Promise) void result.then(reply);
-      else reply(result);
     });
   }
 

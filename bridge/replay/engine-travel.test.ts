@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Client, Engine, event, render, run, screenOf, token } from "../test-support/engines.ts";
-import { inMemory, overSocket } from "../test-support/receiver.ts";
+import { inMemory, linesOf, overSocket } from "../test-support/receiver.ts";
 
 function chat(inspector, manner = {}, wiring = "renderer") {
   const create = vi.fn(() => new Engine(manner));
@@ -24,7 +24,7 @@ test("the app follows the scrubber both ways, and catches up afterwards", async 
   const { renders } = screen;
   await receiver.rewindEngine(events.slice(0, 4));
   expect(screen).toMatchObject({ text: "a", renders: renders + 1, state: { toolCalls: [] } });
-  await receiver.command("engine-1", { name: "feed", keep: 4, events: events.slice(4) });
+  await receiver.command("engine-1", { name: "feed", keep: 4, lines: linesOf(events.slice(4)) });
   await receiver.command("engine-1", { name: "rewind", at: 9, past: { count: 5 } });
   expect(screen.text).toBe("ab");
   expect(create).toHaveBeenCalledTimes(2);
@@ -43,12 +43,51 @@ test("the app follows the scrubber both ways, and catches up afterwards", async 
   expect(receiver.data("mark").map(({ type }) => type)).toEqual(["rewind", "live"]);
 });
 
-test("of seeks that pile up only the latest is shown", async () => {
+test("a distant past is built in short turns, out of sight, and then only has to be shown", async () => {
   const { inspector, receiver } = inMemory();
-  const { screen } = chat(inspector);
-  const seeks = ["a", "b", "c"].map((text) => receiver.rewindEngine(run(text)));
-  expect(await Promise.all(seeks)).toEqual([undefined, undefined, undefined]);
-  expect(screen).toMatchObject({ text: "c", renders: 1 });
+  const { client, screen, create } = chat(inspector);
+  client.emit(...run("now"));
+  const past = run(...Array(100).fill("x"));
+  let consumed = 0;
+  create.mockImplementation(() => {
+    const engine = new Engine();
+    engine.subscribe(() => consumed++);
+    return engine;
+  });
+  // Each look at the clock finds that much time has passed.
+  let time = Date.now();
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => (time += 1000));
+  onTestFinished(() => clock.mockRestore());
+
+  const build = past.length;
+  await receiver.command("engine-1", { name: "feed", keep: 0, lines: linesOf(past), build });
+  expect(consumed).toBeLessThan(10);
+  while (consumed < build) {
+    await receiver.command("engine-1", { name: "feed", keep: build, lines: "", build });
+  }
+  expect(screen.text).toBe("now");
+  await receiver.command("engine-1", { name: "rewind", at: 1, past: { count: build } });
+  expect(screen.text).toBe("x".repeat(100));
+  expect([consumed, create.mock.calls.length]).toEqual([build, 2]);
+});
+
+test("an engine that tells late runs no handler while it builds, but a live event does", async () => {
+  const { inspector, receiver } = inMemory();
+  const visited: string[] = [];
+  const handlers = inspector.handlers({ NAVIGATE: ({ screen }) => void visited.push(screen) });
+  const engine = inspector.engine(() => {
+    const made = new Engine({ late: true });
+    made.subscribe(() => handlers.NAVIGATE({ screen: "effect" }));
+    return made;
+  });
+  const client = inspector.client(new Client());
+  render(client, engine, handlers);
+  await receiver.command("engine-1", { name: "feed", keep: 0, lines: linesOf(run("a")), build: 3 });
+  client.emit(event("NAVIGATE", { screen: "cart" }));
+  expect(visited).toEqual(["cart"]);
+  await receiver.live("engine-1");
+  await client.emit(event("RUN_STARTED"));
+  await expect.poll(() => visited).toEqual(["cart", "effect"]);
 });
 
 test("losing the viewer returns the app to the present", async () => {

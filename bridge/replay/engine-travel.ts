@@ -2,7 +2,7 @@ import type { Command } from "../../shared/protocol/messages.ts";
 import { attempt } from "../attempt.ts";
 import type { Fields } from "../recording/serialise.ts";
 import type { Source } from "../recording/source.ts";
-import { TimeTravel } from "./time-travel.ts";
+import { eventTexts, TimeTravel } from "./time-travel.ts";
 import type { Past, Play } from "./time-travel.ts";
 
 export type Listener = (...told: unknown[]) => unknown;
@@ -42,6 +42,11 @@ interface Scratch {
   stop?: unknown;
 }
 
+type Feed = Extract<Command, { name: "feed" }>;
+
+/** How long one command may keep the app busy with a past that it does not show yet. */
+const BUILD_MS = 25;
+
 const NO_ENGINE = "This client feeds no tapped engine. Create it with inspector.engine().";
 const SAME_ENGINE =
   "The factory returns the same engine each time. Pass inspector.engine() one that makes a new engine.";
@@ -50,6 +55,8 @@ const SAME_ENGINE =
 export class EngineTravel extends TimeTravel {
   stage: Stage | undefined;
   scratch: Scratch | undefined;
+  /** Works its way to a distant past out of sight, and then changes places with `scratch`. */
+  spare: Scratch | undefined;
   /** As text, because an engine may keep an event and change it. */
   private fed: string[] = [];
   private sameEngine = false;
@@ -67,8 +74,11 @@ export class EngineTravel extends TimeTravel {
   }
 
   override obey(command: Command): unknown {
-    if (command.name === "feed") return this.feed(command.keep, command.events);
-    if (command.name === "live" || command.name === "return") this.fed = [];
+    if (command.name === "feed") return this.feed(command);
+    if (command.name === "live" || command.name === "return") {
+      this.fed = [];
+      this.keepSpare(undefined);
+    }
     return super.obey(command);
   }
 
@@ -96,21 +106,16 @@ export class EngineTravel extends TimeTravel {
 
   protected prepare(past: Past): () => void {
     if (!("count" in past)) throw new Error("An engine is rewound by feeding it events.");
-    this.expectFed(past.count);
-    const reusable = this.scratch && this.scratch.consumed <= past.count;
-    const scratch = reusable ? this.scratch! : this.silently(() => this.createScratch());
+    const { count } = past;
+    this.expectFed(count);
+    const scratch = this.before(count, this.spare?.consumed === count ? this.spare : this.scratch);
     return () => {
-      if (scratch !== this.scratch) this.dropScratch();
+      if (scratch === this.spare) this.spare = undefined;
+      if (scratch !== this.scratch) this.keepSpare(this.scratch);
       this.scratch = scratch;
       this.runsHandlers = false;
-      const awaited = this.stage!.tellsLate && scratch.consumed < past.count && !scratch.told;
-      this.silently(() => {
-        while (scratch.consumed < past.count) {
-          const event: unknown = JSON.parse(this.fed[scratch.consumed++]!);
-          if (!this.around.bypasses(event)) attempt(() => scratch.engine.consume(event));
-        }
-      });
-      if (!awaited || scratch.told) this.stage!.tell(this.pastTold());
+      this.advance(scratch, count, Infinity);
+      if (scratch.told || !count || !this.stage!.tellsLate) this.stage!.tell(this.pastTold());
     };
   }
 
@@ -121,15 +126,16 @@ export class EngineTravel extends TimeTravel {
     stage.tell(told);
   }
 
-  protected play({ events, handlers }: Play) {
+  protected play(command: Play) {
+    const events = eventTexts(command);
     const muted: number[] = [];
     const began = Date.now();
-    this.runsHandlers = !!handlers;
+    this.runsHandlers = !!command.handlers;
     // It no longer holds just what was fed.
     this.scratch!.consumed = Infinity;
-    events.forEach((event, index) => {
+    events.forEach((text, index) => {
       const before = this.muted;
-      if (this.playing) this.around.supply(event);
+      if (this.playing) this.around.supply(JSON.parse(text));
       if (this.muted > before) muted.push(index);
     });
     return { muted, cost: (Date.now() - began) / (events.length || 1) };
@@ -143,11 +149,36 @@ export class EngineTravel extends TimeTravel {
     this.gate.bypass(() => this.around.supply(event));
   }
 
-  private feed(keep: number, events: unknown[]): void {
+  private feed(command: Feed): number | undefined {
+    const { keep, build } = command;
     this.expectFed(keep);
     this.fed.length = keep;
-    if (this.scratch && this.scratch.consumed > keep) this.scratch.consumed = Infinity;
-    for (const event of events) this.fed.push(JSON.stringify(event));
+    for (const one of [this.scratch, this.spare]) {
+      if (one && one.consumed > keep) one.consumed = Infinity;
+    }
+    for (const text of eventTexts(command)) this.fed.push(text);
+    if (build === undefined) return undefined;
+    this.expectFed(build);
+    const spare = this.before(build, this.spare);
+    this.keepSpare(spare);
+    this.advance(spare, build, Date.now() + BUILD_MS);
+    return spare.consumed;
+  }
+
+  /** An engine that has consumed no more than `count` events: `known`, or else a new one. */
+  private before(count: number, known: Scratch | undefined): Scratch {
+    return known && known.consumed <= count ? known : this.silently(() => this.createScratch());
+  }
+
+  private advance(scratch: Scratch, count: number, deadline: number): void {
+    this.silently(() => {
+      while (scratch.consumed < count) {
+        const event: unknown = JSON.parse(this.fed[scratch.consumed++]!);
+        if (!this.around.bypasses(event)) attempt(() => scratch.engine.consume(event));
+        // Reading the clock costs about as much as a token.
+        if (scratch.consumed % 8 === 0 && Date.now() > deadline) break;
+      }
+    });
   }
 
   private expectFed(count: number): void {
@@ -169,8 +200,13 @@ export class EngineTravel extends TimeTravel {
   }
 
   private dropScratch(): void {
-    attempt(this.scratch?.stop as () => void);
-    this.scratch = undefined;
+    this.keepSpare(this.scratch);
+    this.keepSpare((this.scratch = undefined));
+  }
+
+  private keepSpare(next: Scratch | undefined): void {
+    if (next !== this.spare) attempt(this.spare?.stop as () => void);
+    this.spare = next;
   }
 
   private silently<Result>(work: () => Result): Result {

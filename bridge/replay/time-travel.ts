@@ -9,6 +9,9 @@ type Rewind = Extract<Command, { name: "rewind" | "replay" }>;
 export type Past = Rewind["past"];
 export type Play = Extract<Command, { name: "play" }>;
 
+/** The JSON of each event that a command carries. */
+export const eventTexts = ({ lines }: { lines: string }) => (lines ? lines.split("\n") : []);
+
 /** What a viewer's control means for any source: the gate, the marks, and the ways back. */
 export abstract class TimeTravel implements Driver {
   rewoundTo: number | undefined;

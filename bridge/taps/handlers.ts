@@ -27,7 +27,9 @@ export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: H
     const proceed = () => recordCall(source, call, run);
     // One that runs for a live event waits with that event.
     if (owner) return travel.gate.pass(proceed, undefined, cause);
-    if (!travel.rewound || travel.runsHandlers) return proceed();
+    // An engine that is rebuilding the past out of sight may tell its own subscribers late.
+    const isOfThePast = travel.rewound ? !travel.runsHandlers : travel.spare && !delivery;
+    if (!isOfThePast) return proceed();
     travel.muted++;
     source.record("call", { phase: "start", ...call, muted: true });
     return undefined;

@@ -52,7 +52,7 @@ export class Receiver {
   }
 
   async rewindEngine(events: unknown[], source = "engine-1") {
-    void this.command(source, { name: "feed", keep: 0, events });
+    void this.command(source, { name: "feed", keep: 0, lines: linesOf(events) });
     return this.command(source, {
       name: "rewind",
       at: events.length,
@@ -84,6 +84,8 @@ export class Receiver {
     );
   }
 }
+
+export const linesOf = (events: unknown[]) => events.map((one) => JSON.stringify(one)).join("\n");
 
 /** Strict, so that an operation on a path that isn't there fails the test. */
 export function applyPatch(state, patch) {

@@ -112,7 +112,7 @@ describe("in Hermes, on an emulator's route to a hub", () => {
     expect(read).toEqual([whole, streamed, [true, false]]);
 
     const { header, client } = await stored();
-    await client.command(header.id, { name: "feed", keep: 0, events: runs[0] }, "stream-1");
+    await client.command(header.id, { name: "feed", keep: 0, lines: "" }, "stream-1");
     const { data } = await stored();
     expect(data("request")).toEqual([{ message: "Hi" }, { message: "More" }]);
     expect(data("event")).toEqual(runs.flat());

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { WIRE_VERSION } from "../../shared/protocol/messages.ts";
 import { Apps } from "../apps/apps.ts";
 import { serveApp } from "../apps/serve-app.ts";
 import { Catalog } from "../store/catalog.ts";
@@ -37,7 +38,9 @@ describe("a peer on the network", () => {
     serveApp(apps, { link, key: "the-key", warn() {} });
     const header = { id: "a", app: "shop", startedAt: 1 };
     const sessions = [{ header, lastSeq: 0, live: true, sources: [] }];
-    listener.frame(JSON.stringify({ type: "sessions", wire: 1, sessions, secret: "s", key }));
+    listener.frame(
+      JSON.stringify({ type: "sessions", wire: WIRE_VERSION, sessions, secret: "s", key }),
+    );
     expect(sent.map((frame) => JSON.parse(frame))).toMatchObject([answer]);
   });
 });

@@ -52,9 +52,16 @@ export const runStart = z.object({
   state: z.optional(json),
 });
 
+/** Events, each as one line of JSON. As one text they pass the viewer and the hub unparsed. */
+const lines = z.string();
+
 export const command = z.discriminatedUnion("name", [
-  /** For an engine: keep the first `keep` events sent so far, and add these after them. */
-  z.object({ name: z.literal("feed"), keep: count, events: z.array(json) }),
+  /**
+   * For an engine: keep the first `keep` events sent so far, and add these after them. With `build`,
+   * a spare engine then works towards that count for a moment, and the result is how far it has
+   * come. A `rewind` to just that count only has to show it.
+   */
+  z.object({ name: z.literal("feed"), keep: count, lines, build: z.optional(count) }),
   z.object({ name: z.literal("rewind"), ...moment }),
   /** A rewind to where `play` starts from. An agent refuses it during a live run. */
   z.object({ name: z.literal("replay"), ...moment }),
@@ -66,7 +73,7 @@ export const command = z.discriminatedUnion("name", [
   z.object({
     name: z.literal("play"),
     at: count,
-    events: z.array(json),
+    lines,
     handlers: z.optional(z.boolean()),
     start: z.optional(runStart),
     end: z.optional(recordData.end),

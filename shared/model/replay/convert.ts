@@ -2,7 +2,7 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
-import { dialectOf, isStandIn } from "./dialect.ts";
+import { dialectOf, isStandIn, STAND_IN_KEY } from "./dialect.ts";
 import type { Dialect } from "./dialect.ts";
 import { ToEnvelope } from "./to-envelope.ts";
 import { ToOfficial } from "./to-official.ts";
@@ -39,6 +39,14 @@ export class Conversion {
     if (isStandIn(event)) return this.toEnvelope.standIn(event);
     if (!this.converts) return [event];
     return [...this.requestBefore(seq), ...this.toEnvelope.convert(event, seq)];
+  }
+
+  /** The same as JSON. An event that stays as it is is not parsed. */
+  textsAt(seq: number): string[] {
+    const { kind, json } = this.session.log.raw(seq);
+    if (kind !== "event") return [];
+    const staysAsItIs = !this.converts && !json.includes(STAND_IN_KEY);
+    return staysAsItIs ? [json] : this.at(seq).map((event) => JSON.stringify(event));
   }
 
   /** The events that close a response, if the conversion had to open a run itself. */

@@ -34,6 +34,8 @@ export function dialectOf(session: Session, source: string): Dialect {
   return known.get(source) ?? dialect;
 }
 
+export const STAND_IN_KEY = "agui-inspector";
+
 /** A snapshot that an export put in place of omitted records. Nobody sent it. */
 export const isStandIn = (event: Json): boolean =>
-  hasType(event) && isJsonObject(event.metadata) && "agui-inspector" in event.metadata;
+  hasType(event) && isJsonObject(event.metadata) && STAND_IN_KEY in event.metadata;

@@ -7,10 +7,11 @@ import type { Session } from "../session.ts";
 import { agentStart, conversationBefore } from "./agent-start.ts";
 import type { Conversion } from "./convert.ts";
 import { Pace } from "./pace.ts";
+import { Pipeline } from "./pipeline.ts";
 import { delayBefore, endingOf } from "./script.ts";
 import type { ScriptRun } from "./script.ts";
 import { momentOf, SourcePast } from "./source-past.ts";
-import type { Route } from "./source-past.ts";
+import type { Route, Send } from "./source-past.ts";
 import { verdictOn } from "./verdict.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -22,13 +23,14 @@ const UNTIMED_MS = 30;
 export interface PlayerOptions extends Pick<Route, "to" | "isOwn"> {
   session: Session;
   runs: readonly ScriptRun[];
-  /** Resolves to the reply's result. */
-  send(command: Command): Promise<Json | undefined>;
+  send: Send;
   sleep(ms: number): Promise<unknown>;
   /** Whether to pause before an event. */
   breaksAt(seq: number): boolean;
   /** Called whenever the playhead has moved, or the replay has paused itself. */
   changed(): void;
+  /** Called while the app rebuilds what it held before a run, and with nothing once it has. */
+  rebuilding(fraction?: number): void;
 }
 
 /** Plays runs of any session into one source of a running app. */
@@ -42,6 +44,7 @@ export class Player {
   /** The error of each run that failed in the app. */
   readonly failures: string[] = [];
   private readonly stopping = new AbortController();
+  private readonly pipeline = new Pipeline();
   private conversion!: Conversion;
   private brokeAt = 0;
 
@@ -67,7 +70,15 @@ export class Player {
       await this.playRun(run, played);
       played = run;
     }
+    await this.pipeline.drain();
     return verdictOn(session, runs, to, (await this.send({ name: "finish" })) ?? null);
+  }
+
+  /** From 0 to 1. */
+  get progress(): number {
+    const { runs } = this.options;
+    const before = runs[0]!.startSeq - 1;
+    return Math.min(((this.playhead ?? before) - before) / (runs.at(-1)!.endSeq - before), 1);
   }
 
   private get isAgent(): boolean {
@@ -80,14 +91,15 @@ export class Player {
 
   private async goToStart(run: ScriptRun): Promise<void> {
     const seq = run.startSeq - 1;
-    const past = new SourcePast(this.routeOf(run));
-    let command = past.nextCommand(seq);
-    for (; command?.name === "feed"; command = past.nextCommand(seq)) await this.send(command);
-    if (command?.name !== "rewind") return;
+    await this.pipeline.drain();
+    const past = new SourcePast(this.routeOf(run), (command) => this.send(command));
+    let command = await past.approach(seq);
+    for (; !command; command = await past.approach(seq)) this.options.rebuilding(past.progress);
+    this.options.rebuilding();
     const held = this.isAgent && conversationBefore(this.options.session, run);
     const start = held ? { ...held, interrupts: [] } : command.past;
     await this.send({ ...command, name: "replay", past: start });
-    this.conversion = past.conversion;
+    this.conversion = past.conversionOnwards();
     this.moveTo(seq);
     this.pace.restart();
   }
@@ -97,16 +109,17 @@ export class Player {
     const { steps } = run;
     if (this.isAgent) {
       const start = agentStart(session, run, played);
-      await this.sendPlay(run, run.request ?? run.startSeq - 1, { events: [], start });
+      await this.sendPlay(run, run.request ?? run.startSeq - 1, { lines: "", start });
     }
     for (let index = 0; index < steps.length;) {
-      if (this.breaksAt(steps[index]!)) this.pauseAt(steps[index]!);
+      if (this.breaksAt(steps[index]!)) await this.pauseAt(steps[index]!);
       await this.pace.wait(this.delayOf(run, index));
       index = await this.sendBatch(run, index);
     }
     if (!this.isAgent) return;
     await this.pace.idle(delayBefore(session, run, steps.length));
-    const ending = { events: this.conversion.endRun(), end: endingOf(session, run) };
+    const closing = this.conversion.endRun().map((event) => JSON.stringify(event));
+    const ending = { lines: closing.join("\n"), end: endingOf(session, run) };
     const { failure } = await this.sendPlay(run, run.endSeq, ending);
     if (typeof failure === "string") this.failures.push(failure);
   }
@@ -115,7 +128,7 @@ export class Player {
   private async sendBatch(run: ScriptRun, from: number): Promise<number> {
     const { pace } = this;
     const { steps } = run;
-    const events: Json[] = [];
+    const lines: string[] = [];
     const origins: number[] = [];
     let index = from;
     let size = 0;
@@ -127,13 +140,21 @@ export class Player {
       pace.take(this.delayOf(run, index));
     do {
       const seq = steps[index++]!;
-      size += this.options.session.log.size(seq);
-      for (const event of this.conversion.at(seq)) origins[events.push(event) - 1] = seq;
+      for (const text of this.conversion.textsAt(seq)) {
+        origins[lines.push(text) - 1] = seq;
+        size += text.length;
+      }
     } while (takesMore());
 
-    const { muted, cost } = await this.sendPlay(run, steps[index - 1]!, { events });
-    if (typeof cost === "number" && cost >= 0) pace.noteCost(index - from, cost);
-    if (Array.isArray(muted)) for (const at of muted) this.muted.add(origins[at as number]!);
+    const reply = this.sendPlay(run, steps[index - 1]!, { lines: lines.join("\n") });
+    await this.pipeline.add(
+      reply.then(({ muted, cost }) => {
+        if (typeof cost === "number" && cost >= 0) pace.noteCost(index - from, cost);
+        if (Array.isArray(muted)) for (const at of muted) this.muted.add(origins[at as number]!);
+      }),
+    );
+    // An agent answers before it has done the work, so a queue would grow in it unseen.
+    if (this.isAgent || pace.paused || pace.speed < Infinity) await this.pipeline.drain();
     return index;
   }
 
@@ -146,7 +167,8 @@ export class Player {
     return !this.pace.paused && seq !== this.brokeAt && this.options.breaksAt(seq);
   }
 
-  private pauseAt(seq: number): void {
+  private async pauseAt(seq: number): Promise<void> {
+    await this.pipeline.drain();
     this.brokeAt = seq;
     this.pace.change({ paused: true });
     this.options.changed();

@@ -1,13 +1,19 @@
 import type { Json } from "../../protocol/json.ts";
-import { BATCH_CHARS } from "../../protocol/limits.ts";
+import { WINDOW_CHARS } from "../../protocol/limits.ts";
 import type { Command } from "../../protocol/messages.ts";
 import { sourceKind } from "../../protocol/sources.ts";
 import type { Session } from "../session.ts";
 import { conversationAt } from "./agent-start.ts";
 import { Conversion } from "./convert.ts";
-import { dialectTakenBy } from "./dialect.ts";
+import { EngineFeed } from "./engine-feed.ts";
+import { Pipeline } from "./pipeline.ts";
 
 type Rewind = Extract<Command, { name: "rewind" }>;
+/** Resolves to the reply's result. */
+export type Send = (command: Command) => Promise<Json | undefined>;
+
+/** The most events that an engine is asked to get through in one go. */
+export const NEAR_EVENTS = 256;
 
 /** A source of a recording, and the source of a running app that is to show it. */
 export interface Route {
@@ -18,64 +24,79 @@ export interface Route {
   isOwn: boolean;
 }
 
-const conversionFor = ({ session, from, to }: Route) =>
-  new Conversion(session, from, dialectTakenBy(to), { withRequests: true });
-
 export function momentOf({ session, from, to, isOwn }: Route, seq: number) {
   return isOwn && from === to ? { at: seq } : { at: 0, recording: session.header.app };
 }
 
 /** What the bridge has been told of one source's past, and so what it has yet to be told. */
 export class SourcePast {
-  /** Has read the events that were fed, so it can go on from there. */
-  conversion: Conversion;
-  private shown: number | undefined;
-  /** The records that the bridge holds, and how many events the first n of them became. */
-  private readonly fed: number[] = [];
-  private readonly counts = [0];
-  /** The events that lead to `seq`, and how many of them the bridge holds. */
-  private plan: { seq: number; events: number[]; held: number } | undefined;
+  /** The record of the last rewind. */
+  shown: number | undefined;
+  /** Only an engine has one. */
+  private readonly feed: EngineFeed | undefined;
+  private readonly pipeline = new Pipeline();
+  /** How many of the fed records the engine on screen has consumed. */
+  private onScreen = 0;
+  /** How many events the app's spare engine has consumed. */
+  private built: number | undefined;
 
-  constructor(readonly route: Route) {
-    this.conversion = conversionFor(route);
+  constructor(
+    readonly route: Route,
+    private readonly send: Send,
+  ) {
+    if (sourceKind(route.to) !== "agent") this.feed = new EngineFeed(route.session, route.from);
   }
 
-  /** The next command on the way to `seq`, taken as sent. None once the source is there. */
-  nextCommand(seq: number): Command | undefined {
-    if (this.shown === seq) return undefined;
-    if (sourceKind(this.route.to) === "agent") return this.rewind(seq, this.agentPast(seq));
-    const { fed, counts } = this;
-    const plan = this.planFor(seq);
-    if (plan.held === plan.events.length) return this.rewind(seq, { count: counts[plan.held]! });
-
-    if (plan.held < fed.length) {
-      // The plan takes another branch, and a conversion cannot go back.
-      this.conversion = conversionFor(this.route);
-      if (this.conversion.converts) plan.held = 0;
-      counts.length = (fed.length = plan.held) + 1;
-    }
-    const keep = counts.at(-1)!;
-    const events: Json[] = [];
-    for (let size = 0; size < BATCH_CHARS && plan.held < plan.events.length; plan.held++) {
-      const record = plan.events[plan.held]!;
-      size += this.route.session.log.size(record);
-      for (const event of this.conversion.at(record)) events.push(event);
-      fed.push(record);
-      counts.push(keep + events.length);
-    }
-    return { name: "feed", keep, events };
+  /** How far the way to the last record that was asked for has come, from 0 to 1. */
+  get progress(): number {
+    const { held = 0, wanted = [], count = 0 } = this.feed ?? {};
+    return count && Math.min((this.built ?? 0) / count, 1) * (held / wanted.length);
   }
 
-  private rewind(seq: number, past: Rewind["past"]): Command {
+  /** For the events that follow the past that is shown. */
+  conversionOnwards(): Conversion {
+    return this.feed?.conversion ?? new Conversion(this.route.session, this.route.from, "official");
+  }
+
+  /** Goes a short way towards `seq`. Once the app is ready, gives the rewind, taken as sent. */
+  async approach(seq: number): Promise<Rewind | undefined> {
+    const past = this.feed ? await this.enginePast(seq, this.feed) : this.agentPast(seq);
+    if (!past) return undefined;
     this.shown = seq;
     return { name: "rewind", ...momentOf(this.route, seq), past };
   }
 
-  private planFor(seq: number) {
-    if (this.plan?.seq === seq) return this.plan;
-    const events = this.route.session.eventsThrough(seq, this.route.from);
-    const differs = events.findIndex((event, index) => event !== this.fed[index]);
-    return (this.plan = { seq, events, held: differs === -1 ? events.length : differs });
+  private async enginePast(seq: number, feed: EngineFeed): Promise<Rewind["past"] | undefined> {
+    feed.aimAt(seq);
+    if (feed.held < Math.min(this.onScreen, feed.wanted.length)) this.onScreen = 0;
+    const isNear = this.isNear(feed.wanted);
+    const more = feed.next();
+    const { count, total } = feed;
+    if (more) {
+      await this.pipeline.add(this.sendFeed({ ...more, build: isNear ? undefined : count }));
+      return undefined;
+    }
+    await this.pipeline.drain();
+    if (!isNear && this.built !== count) {
+      await this.sendFeed({ keep: total, lines: "", build: count });
+      if (this.built !== count) return undefined;
+    }
+    this.onScreen = feed.held;
+    this.built = undefined;
+    return { count };
+  }
+
+  /** Whether the engine on screen, or a new one, can get through the rest with no pause. */
+  private isNear(wanted: number[]): boolean {
+    const from = this.onScreen <= wanted.length ? this.onScreen : 0;
+    if (wanted.length - from > NEAR_EVENTS) return false;
+    const { log } = this.route.session;
+    return wanted.slice(from).reduce((sum, seq) => sum + log.size(seq), 0) < WINDOW_CHARS;
+  }
+
+  private async sendFeed(fields: Omit<Extract<Command, { name: "feed" }>, "name">): Promise<void> {
+    const built = await this.send({ name: "feed", ...fields });
+    this.built = typeof built === "number" ? built : undefined;
   }
 
   private agentPast(seq: number): Rewind["past"] {

@@ -39,6 +39,22 @@ function BackButton({ away }: { away: boolean }) {
   );
 }
 
+/** It floats, so that the scrubber does not change its length under the pointer. */
+function Rebuilding() {
+  const rebuilding = useInspector((state) => state.rebuilding);
+  const { backToLive } = useActions();
+  if (rebuilding === undefined) return null;
+  return (
+    <div className="rebuilding">
+      <span className="clipped">The app is rebuilding its past</span>
+      <progress aria-label="Rebuilding the past" value={rebuilding} />
+      <button className="tool" title="Return the app to the present  ( l )" onClick={backToLive}>
+        Cancel
+      </button>
+    </div>
+  );
+}
+
 export function DriveControls() {
   const live = useInspector((state) => shownEntry(state)?.live);
   const hasApp = useInspector(hasTarget);
@@ -91,6 +107,7 @@ export function DriveControls() {
         </span>
       )}
       {(away || live) && <BackButton away={away} />}
+      <Rebuilding />
     </>
   );
 }

@@ -1,13 +1,16 @@
 import { SourcePast } from "../../model/replay/source-past.ts";
 import type { Route } from "../../model/replay/source-past.ts";
+import type { Json } from "../../protocol/json.ts";
 import type { Command, LiveSource } from "../../protocol/messages.ts";
 
 export interface DriverOptions {
-  send(source: string, command: Command): Promise<unknown>;
+  send(source: string, command: Command): Promise<Json | undefined>;
+  /** Called with how far a seek has come, and with nothing once it is over. */
+  progressed(fraction?: number): void;
   failed(message: string): void;
 }
 
-/** Takes a running app to a record: one command at a time, and the latest seek wins. */
+/** Takes a running app to a record: one step at a time, and the latest seek wins. */
 export class Driver {
   private goal: { seq: number; routes: Route[] } | undefined;
   /** By the app's source. */
@@ -33,6 +36,7 @@ export class Driver {
   /** Returns our sources to the present, and `others`, which another viewer rewound. */
   release(others: string[] = []): Promise<void> {
     this.goal = undefined;
+    this.options.progressed();
     for (const source of [...this.pasts.keys(), ...others]) this.releasing.add(source);
     this.pasts.clear();
     this.confirmed.clear();
@@ -51,41 +55,49 @@ export class Driver {
   }
 
   private async work(first: Step): Promise<void> {
-    for (let next: Step | undefined = first; next; next = this.next()) {
-      try {
-        const { source, command } = next;
-        await this.options.send(source, command);
-        const stillOurs = this.pasts.has(source) && !this.releasing.has(source);
-        if (command.name === "rewind" && stillOurs) this.confirmed.add(source);
-      } catch (error) {
-        // An app that cannot be told to go live does so itself, once it misses us.
-        if (next.command.name === "live") continue;
-        void this.release();
-        this.options.failed((error as Error).message);
-      }
-    }
+    for (let step: Step | undefined = first; step; step = this.next()) await step();
     this.working = undefined;
+    this.options.progressed();
   }
 
   private next(): Step | undefined {
+    const { options, goal } = this;
     for (const source of this.releasing) {
       this.releasing.delete(source);
-      return { source, command: { name: "live" } };
+      // An app that cannot be told to go live does so itself, once it misses us.
+      return () => options.send(source, { name: "live" }).catch(() => {});
     }
-    if (!this.goal) return undefined;
-    for (const route of this.goal.routes) {
-      let past = this.pasts.get(route.to);
-      if (past?.route.session !== route.session || past.route.from !== route.from) {
-        this.pasts.set(route.to, (past = new SourcePast(route)));
-      }
-      const command = past.nextCommand(this.goal.seq);
-      if (command) return { source: route.to, command };
+    for (const route of goal?.routes ?? []) {
+      const past = this.pastFor(route);
+      if (past.shown !== goal!.seq) return () => this.approach(past, goal!.seq);
     }
     return undefined;
   }
+
+  private pastFor(route: Route): SourcePast {
+    let past = this.pasts.get(route.to);
+    if (past?.route.session !== route.session || past.route.from !== route.from) {
+      past = new SourcePast(route, (command) => this.options.send(route.to, command));
+      this.pasts.set(route.to, past);
+    }
+    return past;
+  }
+
+  private async approach(past: SourcePast, seq: number): Promise<void> {
+    const source = past.route.to;
+    const isOurs = () => this.pasts.get(source) === past;
+    try {
+      this.options.progressed(past.progress);
+      const rewind = await past.approach(seq);
+      if (!rewind || !isOurs()) return;
+      await this.options.send(source, rewind);
+      this.options.progressed();
+      if (isOurs()) this.confirmed.add(source);
+    } catch (error) {
+      void this.release();
+      this.options.failed((error as Error).message);
+    }
+  }
 }
 
-interface Step {
-  source: string;
-  command: Command;
-}
+type Step = () => Promise<unknown>;

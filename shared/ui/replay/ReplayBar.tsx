@@ -123,6 +123,7 @@ export function ReplayBar() {
         <span className="phrase" role="status" aria-label="Replay">
           {replay && <Outcome replay={replay} />}
         </span>
+        {underWay && <progress aria-label="Played" value={replay?.progress} />}
       </div>
       <IconButton
         icon={X}

@@ -24,6 +24,8 @@ export interface Replay {
   target: string;
   paused: boolean;
   playhead: number | undefined;
+  /** From 0 to 1. */
+  progress: number;
   /** The events whose handlers were muted. */
   muted: ReadonlySet<number>;
   failures: readonly string[];
@@ -69,8 +71,8 @@ export function replaySlice({ get, set, watch }: SliceContext): ReplaySlice {
   function show(verdict?: Verdict): void {
     const { replay: before, selection, select } = get();
     if (!current || !before) return;
-    const { playhead, muted, failures, pace } = current.player;
-    const replay = { ...before, playhead, muted, failures, paused: pace.paused };
+    const { playhead, progress, muted, failures, pace } = current.player;
+    const replay = { ...before, playhead, progress, muted, failures, paused: pace.paused };
     set({ replay: verdict ? { ...replay, verdict } : replay });
     // The selection goes along, unless the user is looking at something else.
     const follows = !before.playhead || !selection || selection.seq === before.playhead;
@@ -86,6 +88,7 @@ export function replaySlice({ get, set, watch }: SliceContext): ReplaySlice {
     const { player, target } = current;
     current = undefined;
     player.stop();
+    get().showRebuilding();
     set({ replay: undefined });
     // An app that cannot be told does so itself, once it misses us.
     send(target, { name: "live" }).catch(() => {});
@@ -121,6 +124,7 @@ export function replaySlice({ get, set, watch }: SliceContext): ReplaySlice {
         }
         return get().breakpointsOn && test(seq);
       },
+      rebuilding: get().showRebuilding,
       changed: () => (current?.player.pace.paused ? show() : showSoon()),
     });
   }
@@ -182,7 +186,7 @@ export function replaySlice({ get, set, watch }: SliceContext): ReplaySlice {
       player.pace.change({ speed: replaySettings.speed, paused, steps });
       current = { player, target, runs, scope };
       const { muted, failures } = player;
-      const fresh = { playhead: undefined, verdict: undefined };
+      const fresh = { playhead: undefined, progress: 0, verdict: undefined };
       set({ replay: { ...fresh, target: target.key, paused, muted, failures } });
       try {
         await get().setDriving(false);

@@ -83,7 +83,7 @@ test("at once, many events go in batches of bounded size", async () => {
   await viewer.state.startReplay();
   const sizes = wire
     .commands()
-    .flatMap(({ name, events }) => (name === "play" ? events.length : []));
+    .flatMap(({ name, lines }) => (name === "play" ? lines.split("\n").length : []));
   expect(screen.text).toHaveLength(5000);
   expect(Math.max(...sizes)).toBeLessThan(2000);
 });

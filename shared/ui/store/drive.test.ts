@@ -34,7 +34,8 @@ test("after any burst of seeks the app shows the last, and was fed each event on
     }),
     { numRuns: 15 },
   );
-  expect(wire.commands().flatMap(({ events }) => events ?? []).length).toBeLessThanOrEqual(12);
+  const fed = wire.commands().flatMap(({ lines }) => lines?.split("\n") ?? []);
+  expect(fed.length).toBeLessThanOrEqual(12);
 });
 
 test("a long past is fed in frames of bounded size", async () => {

@@ -1,6 +1,7 @@
 import type { Route } from "../../model/replay/source-past.ts";
 import type { Command } from "../../protocol/messages.ts";
 import { Driver } from "../drive/driver.ts";
+import { patientProgress } from "../drive/patient-progress.ts";
 import { currentTarget, drivableSources, isOwnSession, whyNotDrivable } from "../drive/targets.ts";
 import type { Target } from "../drive/targets.ts";
 import { currentSeq } from "./selection.ts";
@@ -12,6 +13,9 @@ import { lacksHistory } from "./tail.ts";
 export interface DriveSlice {
   /** The running app follows the selection. */
   driving: boolean;
+  /** From 0 to 1, while the app is taking long to rebuild a past, to drive or to replay. */
+  rebuilding: number | undefined;
+  showRebuilding(fraction?: number): void;
   /** The key of the target that the user picked for the session shown. */
   chosenTarget: string | undefined;
   chooseTarget(key: string): void;
@@ -52,6 +56,7 @@ export function driveSlice({ get, set, watch }: SliceContext): DriveSlice {
     if (driver?.app === app) return driver;
     return (driver = new Driver(app, {
       send: (source, command) => commandApp(get(), app, source, command),
+      progressed: get().showRebuilding,
       failed: (message) => stopBecause("error", `The app could not be driven. ${message}`),
     }));
   }
@@ -117,7 +122,9 @@ export function driveSlice({ get, set, watch }: SliceContext): DriveSlice {
 
   return {
     driving: false,
+    rebuilding: undefined,
     chosenTarget: undefined,
+    showRebuilding: patientProgress((rebuilding) => set({ rebuilding })),
 
     chooseTarget(chosenTarget) {
       const { driving, stopReplay, setDriving } = get();

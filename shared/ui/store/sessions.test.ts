@@ -3,6 +3,7 @@ import { WebSocket } from "ws";
 import { event, run, token } from "../../../bridge/test-support/engines.ts";
 import { testHub } from "../../../hub/test-support/test-hub.ts";
 import { finished, message, started } from "../../model/test-support/build-session.ts";
+import { WIRE_VERSION } from "../../protocol/messages.ts";
 import { socketLink } from "../../protocol/socket-link.ts";
 import { directLink, engineApp, fileOf, frames, testStore, until } from "../test-support/stores.ts";
 
@@ -16,7 +17,7 @@ const info = (id, startedAt, live, app = "shop") => ({
 async function listed(sessions, options = {}) {
   const wire = directLink();
   const viewer = testStore({ link: wire.viewerEnd, token: "t", ...options });
-  wire.toViewer({ type: "sessions", wire: 1, sessions });
+  wire.toViewer({ type: "sessions", wire: WIRE_VERSION, sessions });
   await until(() => viewer.state.entries.length === sessions.length);
   async function announce(session) {
     const before = viewer.state.entries;
