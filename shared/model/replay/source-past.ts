@@ -14,6 +14,8 @@ export type Send = (command: Command) => Promise<Json | undefined>;
 
 /** The most events that an engine is asked to get through in one go. */
 export const NEAR_EVENTS = 256;
+/** From this many events on, a step back is slow enough to be prepared for. */
+export const LONG_EVENTS = 2000;
 
 /** A source of a recording, and the source of a running app that is to show it. */
 export interface Route {
@@ -64,6 +66,19 @@ export class SourcePast {
     if (!past) return undefined;
     this.shown = seq;
     return { name: "rewind", ...momentOf(this.route, seq), past };
+  }
+
+  /**
+   * An engine cannot go back, so a step back takes a new one through the whole past. While the user
+   * looks at one moment, the spare can get to just before it. Gives the next turn of that work.
+   */
+  get preparation(): (() => Promise<void>) | undefined {
+    if (!this.feed || this.feed.count < LONG_EVENTS) return undefined;
+    const { count, total } = this.feed;
+    const build = count - NEAR_EVENTS;
+    return this.built === build
+      ? undefined
+      : () => this.sendFeed({ keep: total, lines: "", build });
   }
 
   private async enginePast(seq: number, feed: EngineFeed): Promise<Rewind["past"] | undefined> {

@@ -55,9 +55,13 @@ export class Driver {
   }
 
   private async work(first: Step): Promise<void> {
-    for (let step: Step | undefined = first; step; step = this.next()) await step();
+    for (let step: Step | undefined = first; step; step = this.next()) {
+      await step().catch((error: Error) => {
+        void this.release();
+        this.options.failed(error.message);
+      });
+    }
     this.working = undefined;
-    this.options.progressed();
   }
 
   private next(): Step | undefined {
@@ -71,6 +75,8 @@ export class Driver {
       const past = this.pastFor(route);
       if (past.shown !== goal!.seq) return () => this.approach(past, goal!.seq);
     }
+    options.progressed();
+    for (const { preparation } of this.pasts.values()) if (preparation) return preparation;
     return undefined;
   }
 
@@ -86,17 +92,12 @@ export class Driver {
   private async approach(past: SourcePast, seq: number): Promise<void> {
     const source = past.route.to;
     const isOurs = () => this.pasts.get(source) === past;
-    try {
-      this.options.progressed(past.progress);
-      const rewind = await past.approach(seq);
-      if (!rewind || !isOurs()) return;
-      await this.options.send(source, rewind);
-      this.options.progressed();
-      if (isOurs()) this.confirmed.add(source);
-    } catch (error) {
-      void this.release();
-      this.options.failed((error as Error).message);
-    }
+    this.options.progressed(past.progress);
+    const rewind = await past.approach(seq);
+    if (!rewind || !isOurs()) return;
+    await this.options.send(source, rewind);
+    this.options.progressed();
+    if (isOurs()) this.confirmed.add(source);
   }
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { run } from "../../../bridge/test-support/engines.ts";
-import { NEAR_EVENTS } from "../../model/replay/source-past.ts";
+import { LONG_EVENTS, NEAR_EVENTS } from "../../model/replay/source-past.ts";
 import { engineChat, rig } from "../replay/test-support/rigs.ts";
 import { until } from "../test-support/stores.ts";
 
@@ -13,10 +13,10 @@ function spyOn(...what: [any, string]) {
   return spy;
 }
 
-async function longChat(manner = { mutates: true }) {
+async function longChat(manner = { mutates: true }, length = 4 * NEAR_EVENTS) {
   const app = await rig((inspector) => engineChat(inspector, manner));
   const { client, viewer, settle } = app;
-  await client.emit(...run(...letters(4 * NEAR_EVENTS)));
+  await client.emit(...run(...letters(length)));
   await settle();
   async function driveTo(seq: number) {
     viewer.state.select({ seq });
@@ -27,8 +27,11 @@ async function longChat(manner = { mutates: true }) {
 }
 
 test("after seeks near and far, also across a branch, the app shows just that moment", async () => {
-  const { client, viewer, screen, driveTo, settle, tokens } = await longChat();
-  await driveTo(tokens[600]);
+  const { client, viewer, screen, driveTo, settle, tokens } = await longChat(
+    undefined,
+    LONG_EVENTS + 600,
+  );
+  await driveTo(tokens[2200]);
   client.send("instead");
   await settle();
   client.emit(...run(...letters(2 * NEAR_EVENTS)));
@@ -37,7 +40,7 @@ test("after seeks near and far, also across a branch, the app shows just that mo
   const textAt = (at: number) =>
     at < tokens.length
       ? letters(at + 1).join("")
-      : `${letters(601).join("")}|${letters(at - tokens.length + 1).join("")}`;
+      : `${letters(2201).join("")}|${letters(at - tokens.length + 1).join("")}`;
   const burst = fc.array(fc.nat(all.length - 1), { minLength: 1, maxLength: 3 });
   await fc.assert(
     fc.asyncProperty(burst, async (positions) => {
@@ -51,6 +54,7 @@ test("after seeks near and far, also across a branch, the app shows just that mo
 
 test("a far seek draws the app once, and a step costs the viewer nothing of the past", async () => {
   const { viewer, screen, driveTo, tokens } = await longChat();
+  await driveTo(tokens[0]);
   const { renders } = screen;
   const parsed = spyOn(viewer.state.session.log, "record");
   await driveTo(tokens[1000]);
@@ -69,6 +73,21 @@ test("going forward in long strides, the app consumes each event at most twice",
   const consume = vi.spyOn(manner, "mutates", "get");
   for (const at of [0, 260, 520, 780, 1023]) await driveTo(tokens[at]);
   expect(consume.mock.calls.length).toBeLessThan(2 * tokens.length);
+});
+
+test("while the user looks at a long past, the app gets ready for a step back", async () => {
+  const manner = { mutates: true };
+  const { viewer, screen, driveTo, tokens } = await longChat(manner, LONG_EVENTS + 100);
+  await driveTo(tokens.at(-1)!);
+  const consume = vi.spyOn(manner, "mutates", "get");
+  let consumedWhenShown;
+  Object.defineProperty(screen, "renders", {
+    set: () => (consumedWhenShown = consume.mock.calls.length),
+  });
+  await driveTo(tokens.at(-2)!);
+  expect(screen.text).toBe(letters(tokens.length - 1).join(""));
+  expect(consumedWhenShown).toBeLessThan(NEAR_EVENTS);
+  expect(viewer.state.rebuilding).toBeUndefined();
 });
 
 test("a rebuild that takes long shows progress, and cancelling leaves the app as it was", async () => {
