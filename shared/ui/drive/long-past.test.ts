@@ -82,7 +82,9 @@ test("while the user looks at a long past, the app gets ready for a step back", 
   const consume = vi.spyOn(manner, "mutates", "get");
   let consumedWhenShown;
   Object.defineProperty(screen, "renders", {
-    set: () => (consumedWhenShown = consume.mock.calls.length),
+    set() {
+      consumedWhenShown = consume.mock.calls.length;
+    },
   });
   await driveTo(tokens.at(-2)!);
   expect(screen.text).toBe(letters(tokens.length - 1).join(""));
