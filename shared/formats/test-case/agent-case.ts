@@ -9,7 +9,7 @@ import type { TestBody } from "./test-file.ts";
 
 /** An agent can be set to where a run began, so its test needs only that run. */
 export async function agentCase(fixture: Fixture, run: ScriptRun): Promise<TestBody> {
-  const { masked, source, slices } = fixture;
+  const { masked, source } = fixture;
   const request = requestOf(masked, run);
   const start = { ...(isJsonObject(request) && request), ...conversationBefore(masked, run) };
   fixture.add(run.startSeq, "request", JSON.stringify(start));
@@ -17,18 +17,15 @@ export async function agentCase(fixture: Fixture, run: ScriptRun): Promise<TestB
   // The client takes nothing more of a run once it has failed on it.
   const { stoppedAt = Infinity } = masked.stateAt(run.steps.at(-1) ?? run.startSeq, source);
   const steps = run.steps.filter((seq) => seq < stoppedAt || stoppedAt < run.startSeq);
-  for (const seq of steps) {
-    fixture.copy(seq);
-    if (slices.due) await slices.pause();
-  }
+  await fixture.copy(steps);
   const { messages, state } = fixture.stateAt(fixture.lastSeq, source);
   let fails = false;
   if (steps.length < run.steps.length) {
     fails = masked.log.label(stoppedAt).kind === "event";
-    if (fails) fixture.copy(stoppedAt);
+    if (fails) await fixture.copy([stoppedAt]);
   } else if (run.end !== undefined) {
     fails = ["http", "error"].includes(endingOf(masked, run).reason);
-    if (fails) fixture.copy(run.end);
+    if (fails) await fixture.copy([run.end]);
   }
 
   const anyId = new Code("expect.any(String)");

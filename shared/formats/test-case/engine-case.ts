@@ -18,16 +18,11 @@ const REPLAY = ["const state = await replay(session, new Engine());", ""];
 
 /** An engine cannot be set to a state, so its test needs every event that it had been given. */
 export async function engineCase(fixture: Fixture, through: number): Promise<TestBody> {
-  const { masked, source, slices } = fixture;
+  const { masked, source } = fixture;
   const events = masked.eventsThrough(through, source);
   const sent = new Set<Json>();
-  for (const seq of events) {
-    if (!wentOnlyToHandler(fixture, seq)) {
-      fixture.copy(seq);
-      valuesIn(masked.log.record(seq).data as Json, sent);
-    }
-    if (slices.due) await slices.pause();
-  }
+  const consumed = events.filter((seq) => !wentOnlyToHandler(fixture, seq));
+  await fixture.copy(consumed, (event) => valuesIn(event, sent));
 
   const held = enginesOwnState(fixture, events);
   if (isJsonObject(held)) {
@@ -65,9 +60,9 @@ function wentOnlyToHandler({ masked }: Fixture, seq: number): boolean {
 }
 
 /** What the engine reported after exactly these events, if they alone led to it. */
-function enginesOwnState({ masked, source }: Fixture, events: number[]): Json | undefined {
+function enginesOwnState({ masked, header, source }: Fixture, events: number[]): Json | undefined {
   // Masked content keeps no link between a text in an event and the same text in an unknown shape.
-  if (masked.header.whatIf || masked.header.masked?.mode === "content") return undefined;
+  if (header.whatIf || header.masked?.mode === "content") return undefined;
   // An event that changed nothing has no report.
   const last = events.findLast((seq) => masked.appStateCovering(seq));
   const runs = last ? scriptOf(masked, last).filter((run) => run.source === source) : [];

@@ -1,30 +1,47 @@
 import { Session } from "../../model/session.ts";
-import type { Slices } from "../../model/slices.ts";
+import { Slices } from "../../model/slices.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json } from "../../protocol/json.ts";
 import { parseRecord } from "../../protocol/parse-record.ts";
 import type { RecordKind } from "../../protocol/records.ts";
+import type { SessionHeader } from "../../protocol/session-header.ts";
+import type { MaskOptions } from "../mask/mask-session.ts";
 
 /** A new session, numbered from 1, of the few records of a masked one that a test needs. */
 export class Fixture extends Session {
   constructor(
     readonly masked: Session,
+    { notes: _notes, whatIf, ...header }: SessionHeader,
     readonly source: string,
-    readonly slices: Slices,
+    private readonly options: MaskOptions,
   ) {
-    const { notes: _notes, whatIf, ...header } = masked.header;
     super({ ...header, ...(whatIf && { whatIf: [] }) });
   }
 
   /** Adds a record with the time of record `seq`. */
-  add(seq: number, kind: RecordKind, json: string): void {
+  add(seq: number, kind: RecordKind, json: string, see?: (data: Json) => void): void {
     const { source, masked, lastSeq } = this;
-    this.append(parseRecord({ seq: lastSeq + 1, time: masked.log.time(seq), source, kind, json }));
+    const record = parseRecord({
+      seq: lastSeq + 1,
+      time: masked.log.time(seq),
+      source,
+      kind,
+      json,
+    });
+    see?.(record.data as Json);
+    this.append(record);
   }
 
-  copy(seq: number): void {
-    const { kind, json } = this.masked.log.raw(seq);
-    this.add(seq, kind, kind === "event" ? withoutRawEvent(json) : json);
+  /** `see` is shown the data of each, before the fold takes it over. */
+  async copy(seqs: number[], see?: (data: Json) => void): Promise<void> {
+    const slices = new Slices(this.options.signal);
+    for (const [index, seq] of seqs.entries()) {
+      const { kind, json } = this.masked.log.raw(seq);
+      this.add(seq, kind, kind === "event" ? withoutRawEvent(json) : json, see);
+      if (!slices.due) continue;
+      this.options.onProgress?.(index / seqs.length);
+      await slices.pause();
+    }
   }
 }
 

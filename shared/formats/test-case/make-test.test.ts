@@ -6,6 +6,7 @@ import { Engine } from "../../../examples/react-native/runtime/engine.ts";
 import * as is from "../../../test-support/events.ts";
 import { loadSession, replay } from "../../../testing/index.ts";
 import { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
 import { literal } from "./literal.ts";
 import { makeTest } from "./make-test.ts";
 
@@ -163,6 +164,31 @@ it("writes any JSON as code that gives it back", () => {
       expect(new Function(`return ${literal(value)}`)()).toEqual(value);
     }),
   );
+});
+
+it("folds only the selected run again, where there is no secret", async () => {
+  const runs = Array.from({ length: 20 }, (_, id) => is.run(is.text(`m${id}`, "a", "b")));
+  const session = recording(runs.flat(), "stream-1");
+  const append = vi.spyOn(Session.prototype, "append");
+  const { run } = await generated(session);
+  expect(append.mock.calls.length).toBeLessThan(10);
+  append.mockRestore();
+  await run();
+});
+
+it("reports progress through all of its work, and stops when it is cancelled", async () => {
+  const session = recording(enveloped(is.run(is.text("m", ..."abcdef"))), "stream-1");
+  const due = vi.spyOn(Slices.prototype, "due", "get").mockReturnValue(true);
+  const seen: number[] = [];
+  await makeTest(session, session.lastSeq, { onProgress: (fraction) => seen.push(fraction) });
+  expect(seen).toEqual(seen.toSorted((one, other) => one - other));
+  expect(seen.indexOf(1)).toBe(seen.length - 1);
+
+  const work = new AbortController();
+  const onProgress = (fraction: number) => fraction > 0.8 && work.abort();
+  const cancelled = makeTest(session, session.lastSeq, { onProgress, signal: work.signal });
+  await expect(cancelled).rejects.toThrow("aborted");
+  due.mockRestore();
 });
 
 it("says so when there is nothing to test yet", async () => {

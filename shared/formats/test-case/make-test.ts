@@ -1,7 +1,7 @@
 import { dialectOf } from "../../model/replay/dialect.ts";
 import { scriptOf } from "../../model/replay/script.ts";
 import type { Session } from "../../model/session.ts";
-import { Slices } from "../../model/slices.ts";
+import { Branch } from "../../model/what-if/branch.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
 import { maskSession } from "../mask/mask-session.ts";
 import type { MaskOptions } from "../mask/mask-session.ts";
@@ -38,34 +38,43 @@ export async function makeTest(
   if (!run || (playsInto === "engine" && session.eventsThrough(seq, source).length === 0)) {
     throw new Error("Nothing had been received by this record. Select a later one.");
   }
-  const slices = new Slices(options.signal);
+  const { signal, onProgress } = options;
+  const stage = (from: number, to: number): MaskOptions => ({
+    signal,
+    onProgress: (fraction) => onProgress?.(from + fraction * (to - from)),
+  });
   const reportedBy = session.appStateCovering(run.steps.at(-1) ?? seq) ?? 0;
   // Secrets are looked for in the whole session, since the cut may fall in the middle of one.
-  const whole = await withRecordingMasked(session, options);
-  const mask = await maskSession(whole, "secrets", options);
-  const masked = await maskedThrough(whole, mask, Math.max(seq, reportedBy), options);
-  const fixture = new Fixture(masked, source, slices);
+  const whole = await withRecordingMasked(session, stage(0, 0.3));
+  const mask = await maskSession(whole, "secrets", stage(session instanceof Branch ? 0.3 : 0, 0.6));
+  const { header } = mask;
+  const hasSecrets = Object.keys(mask.counts).length > 0;
+  const last = Math.max(seq, reportedBy);
+  const masked = hasSecrets ? await maskedThrough(whole, mask, last, stage(0.6, 0.8)) : whole;
+  const fixture = new Fixture(masked, header, source, stage(0.8, 0.9));
   const body = await (playsInto === "agent" ? agentCase(fixture, run) : engineCase(fixture, seq));
 
   const parts: string[] = [];
-  const { chunks } = await exportSession(fixture, { format: "session", mask: "none" });
-  for await (const chunk of chunks) parts.push(chunk);
-  const app = exportFileName({ ...masked.header, startedAt: 0 }, "session");
-  const name = `${app.slice(0, -SESSION_SUFFIX.length)}-at-${seq}-${checksum(parts)}`;
-  const title = `${masked.header.app}: the state at record ${seq}, ${masked.log.label(seq).type}`;
+  let sum = 0;
+  const writing = { format: "session", mask: "none", ...stage(0.9, 1) } as const;
+  for await (const chunk of (await exportSession(fixture, writing)).chunks) {
+    parts.push(chunk);
+    sum = checksum(chunk, sum);
+  }
+  const app = exportFileName({ ...header, startedAt: 0 }, "session");
+  const name = `${app.slice(0, -SESSION_SUFFIX.length)}-at-${seq}-${sum.toString(36).padStart(4, "0")}`;
+  const title = `${header.app}: the state at record ${seq}, ${masked.log.label(seq).type}`;
   return {
     test: { name: `${name}.test.ts`, parts: [testFile(title, name + SESSION_SUFFIX, body)] },
     fixture: { name: name + SESSION_SUFFIX, parts },
     playsInto,
-    masked: masked.header.masked,
+    masked: header.masked,
   };
 }
 
 /** A browser renames a download whose name is taken, which would part a test from its fixture. */
-function checksum(parts: string[]): string {
-  let sum = 0;
-  for (const part of parts) {
-    for (let at = 0; at < part.length; at++) sum = (sum * 31 + part.charCodeAt(at)) % 1_679_609;
-  }
-  return sum.toString(36).padStart(4, "0");
+function checksum(text: string, before: number): number {
+  let sum = before;
+  for (let at = 0; at < text.length; at++) sum = (sum * 31 + text.charCodeAt(at)) % 1_679_609;
+  return sum;
 }
