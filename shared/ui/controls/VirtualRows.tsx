@@ -70,6 +70,8 @@ export function VirtualRows(props: VirtualRowsProps) {
   }, [scrollTop, start, height]);
 
   function onScroll(): void {
+    // A list that has grown taller is scrolled back by the browser, which is not the user leaving.
+    if (scroller.current!.clientHeight - headerHeight > height) return;
     const by = scroller.current!.scrollTop - scrollTop;
     // React would otherwise render after the paint, which would show no rows.
     if (Math.abs(by) >= 1) flushSync(() => setView((now) => scrolledTo(now, top + by)));

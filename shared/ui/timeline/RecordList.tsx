@@ -74,7 +74,11 @@ export function RecordList() {
   const session = useSession();
   const timeline = useInspector((state) => state.timeline)!;
   const selection = useInspector((state) => state.selection);
-  const live = useInspector((state) => shownEntry(state)!.live);
+  // While the link is down, nobody knows whether a session is over.
+  const mayGrow = useInspector((state) => {
+    const { live, origin } = shownEntry(state)!;
+    return live || (origin === "link" && state.connection.state !== "connected");
+  });
   const appAt = useInspector(recordInApp);
   const playhead = useInspector((state) => state.replay?.playhead ?? state.paused?.seq);
   const times = useInspector((state) => state.scale!.timed);
@@ -86,7 +90,7 @@ export function RecordList() {
   const playheadRow = playhead ? timeline.rowOf(playhead) : -1;
   const columns = { times, sources: hasSeveralStreams(session.sources) };
 
-  const follows = live || session instanceof Tail;
+  const follows = mayGrow || session instanceof Tail;
   const drawn = useRef(timeline);
 
   const showSelection = useEffectEvent(() => {
