@@ -12,6 +12,8 @@ export interface OpenableFile {
 }
 
 export interface Import {
+  /** That of its entry, once it has one. */
+  key: string;
   name: string;
   /** From 0 to 1, if the size is known. It changes in place, with `revision`. */
   progress: number | undefined;
@@ -36,7 +38,7 @@ export function filesSlice({ get, set, closed }: SliceContext): FilesSlice {
     const key = `file:${++opened}`;
     const session = new Session({ id: "import", app: name, startedAt: 0 });
     const cancelling = new AbortController();
-    const importing: Import = { name, progress: undefined, cancel: () => cancelling.abort() };
+    const importing: Import = { key, name, progress: undefined, cancel: () => cancelling.abort() };
     const before = get().shownKey;
     let shown = false;
 

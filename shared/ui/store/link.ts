@@ -17,6 +17,8 @@ export interface LinkSlice {
   connect(): void;
   /** Follows the sessions that have to be in memory, and lets go of the others. */
   holdSessions(): void;
+  /** Stops the shown session's history from loading, or lets it go on. Its tail goes on either way. */
+  setLoadingStopped(stopped: boolean): void;
   /** Puts the whole session in the place of its tail. */
   dropTail(): void;
   sendCommand(session: string, source: string, command: Command): Promise<Json | undefined>;
@@ -35,6 +37,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       origin: "link",
       session: known?.session,
       tail: known?.tail,
+      loading: known?.loading,
     };
   }
 
@@ -50,6 +53,24 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
     }
   }
 
+  function replace(changed: SessionEntry): void {
+    set({ entries: get().entries.map((each) => (each.key === changed.key ? changed : each)) });
+  }
+
+  function noteLoaded(id: string): void {
+    const entry = get().entries.find(({ key }) => key === id);
+    if (entry?.loading && entry.session!.lastSeq >= entry.loading.through) {
+      replace({ ...entry, loading: undefined });
+    }
+  }
+
+  function withLoadingStopped(entry: SessionEntry, stopped: boolean): SessionEntry {
+    if (!entry.loading || entry.loading.stopped === stopped) return entry;
+    if (stopped) connection?.unfollow({ session: entry.key });
+    else connection?.follow({ session: entry.key }, entry.session!);
+    return { ...entry, loading: { ...entry.loading, stopped } };
+  }
+
   function listed(infos: SessionInfo[]): void {
     const known = new Map(get().entries.map((entry) => [entry.key, entry]));
     const current = infos.map((info) => entryFor(info, known.get(info.header.id)));
@@ -57,7 +78,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
     // With no hub, we hold the only copy of a session whose app has been reloaded.
     const earlier = [...known.values()]
       .filter((entry) => entry.session)
-      .map((entry) => ({ ...ended(entry), lastSeq: entry.session!.lastSeq }));
+      .map((entry) => ({ ...ended(entry), lastSeq: entry.session!.lastSeq, loading: undefined }));
     get().setEntries([...current, ...earlier]);
     const { wanted, notify } = get();
     if (hub && wanted !== undefined) notify("error", `The hub has no session “${wanted}”.`);
@@ -84,6 +105,7 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       },
       grew(id) {
         get().checkBreakpoints();
+        noteLoaded(id);
         finishWhatHasArrived();
         showTailOnceItHasRecords();
         if (id === get().shownKey) get().refresh();
@@ -116,12 +138,14 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
     const isCompared = get().sides?.some(({ key }) => key === entry.key);
     const needed =
       isCompared || entry.key === get().shownKey || (!hub && (entry.live || !!entry.session));
-    if (needed === !!entry.session) return entry;
+    if (needed === !!entry.session) return isCompared ? withLoadingStopped(entry, false) : entry;
     const session = needed ? new Session(entry.header) : undefined;
     const tail = session && followTail(entry, session);
     if (session) connection?.follow({ session: entry.key }, session);
     else unfollow(entry.key);
-    return { ...entry, session, tail };
+    const loading =
+      needed && entry.lastSeq > 0 ? { through: entry.lastSeq, stopped: false } : undefined;
+    return { ...entry, session, tail, loading };
   }
 
   return {
@@ -133,14 +157,14 @@ export function linkSlice({ get, set, options, closed }: SliceContext): LinkSlic
       set({ entries, session: get().sessionShownFor(shownEntry({ ...get(), entries })) });
       finishWhatHasArrived();
     },
+    setLoadingStopped(stopped) {
+      replace(withLoadingStopped(shownEntry(get())!, stopped));
+    },
     dropTail() {
       const shown = shownEntry(get())!;
       connection?.unfollow({ session: shown.key, tail: true });
-      const entries = get().entries.map((each) =>
-        each === shown ? { ...each, tail: undefined } : each,
-      );
       if (showsTail(get())) get().showVersion(shown.session!);
-      set({ entries });
+      replace({ ...shown, tail: undefined });
     },
     async sendCommand(session, source, command) {
       if (get().connection.state !== "connected") throw new Error("The app is not connected.");

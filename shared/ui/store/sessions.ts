@@ -12,6 +12,8 @@ export interface SessionEntry extends SessionInfo {
   session?: Session;
   /** Its newest records, while a long session is loading. */
   tail?: Tail;
+  /** Present until the records that it had when it was chosen have arrived. */
+  loading?: { through: number; stopped: boolean };
 }
 
 export interface SessionsSlice {

@@ -4,7 +4,7 @@ import { run } from "../../../bridge/test-support/engines.ts";
 import { testHub } from "../../../hub/test-support/test-hub.ts";
 import { socketLink } from "../../protocol/socket-link.ts";
 import { engineApp, testStore, until } from "../test-support/stores.ts";
-import { LONG_RECORDS, showsTail, TAIL_RECORDS } from "./tail.ts";
+import { isIncomplete, LONG_RECORDS, showsTail, TAIL_RECORDS } from "./tail.ts";
 
 /** A viewer that joins a long live session. What it sends is held back while `holds` says so. */
 async function join(holds: (message: any) => boolean) {
@@ -62,4 +62,29 @@ test("where no tail comes, the session loads from its start", async () => {
   const { viewer } = await join(({ tail }) => tail);
   await until(() => viewer.seqsOf("RUN_STARTED").length === 2 && !viewer.shown.tail);
   expect(showsTail(viewer.state)).toBe(false);
+}, 30_000);
+
+test("loading the history can be stopped, while live records go on, and taken up again", async () => {
+  const { app, viewer, sent, release } = await join(history);
+  await until(() => showsTail(viewer.state));
+  viewer.state.setLoadingStopped(true);
+  release();
+  app.client.emit(...run("live"));
+  await until(() => viewer.seqsOf("RUN_FINISHED").length === 3);
+  expect(sent).toContainEqual({ type: "unfollow", session: viewer.shown.key });
+  expect([viewer.shown.session.lastSeq, isIncomplete(viewer.state)]).toEqual([0, true]);
+
+  viewer.state.setLoadingStopped(false);
+  await until(() => !isIncomplete(viewer.state));
+  const { session } = viewer.state;
+  expect([session.log.count, viewer.seqsOf("RUN_STARTED").length]).toEqual([session.lastSeq, 3]);
+}, 30_000);
+
+test("a session with no tail is incomplete until its records are there", async () => {
+  const { viewer, release } = await join(({ type, tail }) => tail || type === "ack");
+  await until(() => viewer.state.session?.lastSeq > 0);
+  expect([showsTail(viewer.state), isIncomplete(viewer.state)]).toEqual([false, true]);
+  release();
+  await until(() => !isIncomplete(viewer.state));
+  expect(viewer.seqsOf("RUN_FINISHED")).toHaveLength(2);
 }, 30_000);

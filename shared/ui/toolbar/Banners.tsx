@@ -1,41 +1,10 @@
 import { X } from "lucide-react";
-import { Tail } from "../../model/tail.ts";
 import { useActions, useInspector } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { ConnectionHelp } from "../empty/ConnectionHelp.tsx";
 import { byRelevance, shownEntry } from "../store/sessions.ts";
-
-function ImportProgress() {
-  useInspector((state) => state.revision);
-  const importing = useInspector((state) => state.importing);
-  return (
-    importing && (
-      <div className="banner import-progress" data-tone="info">
-        <span className="clipped">Reading {importing.name}</span>
-        <progress aria-label="Import progress" value={importing.progress} />
-        <button className="tool" onClick={importing.cancel}>
-          Cancel
-        </button>
-      </div>
-    )
-  );
-}
-
-function HistoryProgress() {
-  useInspector((state) => state.revision);
-  const session = useInspector((state) => state.session);
-  return (
-    session instanceof Tail && (
-      <div className="banner import-progress" data-tone="info">
-        <span className="clipped">
-          Only the newest records so far. States and problems come with the history.
-        </span>
-        <progress aria-label="History" value={session.whole.lastSeq / session.lastSeq} />
-      </div>
-    )
-  );
-}
+import { HistoryProgress, ImportProgress } from "./Loading.tsx";
 
 /** The viewer waits for the app that it followed, which looks like a fault if another has come. */
 function OtherApp() {

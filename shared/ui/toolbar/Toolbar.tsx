@@ -14,7 +14,7 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { ImportButton } from "../files/ImportButton.tsx";
 import { callableActions } from "../store/actions.ts";
 import { shownEntry } from "../store/sessions.ts";
-import { showsTail } from "../store/tail.ts";
+import { isIncomplete } from "../store/tail.ts";
 import { VIEWS } from "../views.ts";
 import { SessionPicker } from "./SessionPicker.tsx";
 import { Status } from "./Status.tsx";
@@ -40,7 +40,7 @@ export function Toolbar() {
       ? state.shownKey
       : undefined,
   );
-  const isLoading = useInspector(showsTail);
+  const isLoading = useInspector(isIncomplete);
   const canCall = useInspector((state) => callableActions(state).length > 0);
   const isCleared = useInspector((state) => state.cleared > 0);
   const overviewOpen = useInspector((state) => state.overviewOpen);

@@ -1,0 +1,63 @@
+import { useEffect, useState } from "react";
+import { formatCount } from "../../model/format.ts";
+import { useActions, useInspector } from "../context.ts";
+import { shownEntry } from "../store/sessions.ts";
+import { showsTail } from "../store/tail.ts";
+
+/** Most sessions are there sooner, and a banner would only make the list jump. */
+const UNANNOUNCED_MS = 300;
+
+export function ImportProgress() {
+  useInspector((state) => state.revision);
+  const importing = useInspector((state) => state.importing);
+  return (
+    importing && (
+      <div className="banner import-progress" data-tone="info">
+        <span className="clipped">Reading {importing.name}</span>
+        <progress aria-label="Import progress" value={importing.progress} />
+        <button className="tool" onClick={importing.cancel}>
+          Cancel
+        </button>
+      </div>
+    )
+  );
+}
+
+export function HistoryProgress() {
+  const key = useInspector((state) =>
+    showsTail(state) || shownEntry(state)?.loading ? state.shownKey : undefined,
+  );
+  return key !== undefined && <History key={key} />;
+}
+
+function History() {
+  useInspector((state) => state.revision);
+  const { session, tail, loading, live } = useInspector(shownEntry)!;
+  const isTail = useInspector(showsTail);
+  // Without a hub, what a live app has to let go of meanwhile would be lost.
+  const canStop = useInspector((state) => state.throughHub) || !live;
+  const { setLoadingStopped } = useActions();
+  const [isSlow, setIsSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsSlow(true), UNANNOUNCED_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!session || (!isTail && !isSlow)) return null;
+
+  const total = tail?.lastSeq ?? loading?.through ?? session.lastSeq;
+  return (
+    <div className="banner import-progress" data-tone="info">
+      <span className="clipped">
+        {isTail
+          ? "Only the newest records so far. States and problems come with the history."
+          : `Only ${formatCount(session.lastSeq)} of ${formatCount(total)} records so far.`}
+      </span>
+      <progress aria-label="History" value={session.lastSeq / total} />
+      {loading && canStop && (
+        <button className="tool" onClick={() => setLoadingStopped(!loading.stopped)}>
+          {loading.stopped ? "Load the rest" : "Stop"}
+        </button>
+      )}
+    </div>
+  );
+}
