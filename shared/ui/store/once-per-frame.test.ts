@@ -31,5 +31,5 @@ test("frames give way to long work", async () => {
     pass(12);
     return slices.pause();
   });
-  expect(drawn).toBe(3);
+  expect(drawn).toBe(1);
 });

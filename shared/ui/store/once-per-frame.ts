@@ -2,27 +2,33 @@ import { Slices, yieldToEventLoop } from "../../model/slices.ts";
 
 /** After a frame, this many times its cost is left to work that is waiting. */
 const REST_FACTOR = 4;
+/** The longest rest, which long work always gets. */
 const MAX_REST_MS = 200;
+/** Work that last used up a slice longer ago than this is over. */
+const BUSY_MS = 25;
 
 /**
  * Returns a function that has `draw` called in a coming frame, however often it is asked. Frames are
- * skipped so that drawing takes a fifth of the time at most; if `isPrompt`, only during long work.
+ * skipped during long work, and unless `isPrompt`, so that drawing takes a fifth of the time at most.
  */
 export function oncePerFrame(draw: () => void, isPrompt = () => false): () => void {
   let pending = false;
-  let drawnAt = 0;
-  let restUntil = 0;
+  let drawnAt = -Infinity;
+  let cost = 0;
+
+  function restAt(now: number): number {
+    if (now - Slices.ranOutAt < BUSY_MS) return MAX_REST_MS;
+    return isPrompt() ? 0 : Math.min(cost * REST_FACTOR, MAX_REST_MS);
+  }
 
   async function onFrame(): Promise<void> {
     const start = performance.now();
-    const mayRest = !isPrompt() || Slices.ranOutAt > drawnAt;
-    if (mayRest && start < restUntil) return void requestAnimationFrame(onFrame);
+    if (start < drawnAt + restAt(start)) return void requestAnimationFrame(onFrame);
     pending = false;
     draw();
     await yieldToEventLoop();
-    const end = performance.now();
-    drawnAt = start;
-    restUntil = end + Math.min((end - start) * REST_FACTOR, MAX_REST_MS);
+    drawnAt = performance.now();
+    cost = drawnAt - start;
   }
 
   return () => {
