@@ -123,6 +123,7 @@ class Edit {
     const index = clampIndex ? Math.min(asked, parent.length) : asked;
     if (!(index <= parent.length)) return this.fail("missing", keys, keys.length - 1, parent);
     const list = this.writableParent(keys) as Json[];
+    this.ownership.shifted += list.length - index;
     list.splice(index, 0, value);
     this.undo.push(() => list.splice(index, 1));
     return true;
@@ -133,6 +134,7 @@ class Edit {
     if (key === undefined) return this.put(keys, null);
     const parent = this.writableParent(keys);
     if (Array.isArray(parent)) {
+      this.ownership.shifted += parent.length - Number(key);
       parent.splice(Number(key), 1);
       this.undo.push(() => parent.splice(Number(key), 0, old));
     } else {

@@ -11,6 +11,8 @@ export class Ownership {
   /** How much was copied since the last release, in array items. */
   copied = 0;
   largestCopy = 0;
+  /** How many array items were moved since then, to make or close a gap. */
+  shifted = 0;
 
   /** The container itself if it is ours, or else a shallow copy that is. */
   writable<T extends Container>(container: T): T {
@@ -40,6 +42,6 @@ export class Ownership {
   /** Others can see everything now. */
   release(): void {
     this.owned = undefined;
-    this.copied = this.largestCopy = 0;
+    this.copied = this.largestCopy = this.shifted = 0;
   }
 }

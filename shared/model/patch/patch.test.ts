@@ -1,6 +1,6 @@
 import jsonPatch from "fast-json-patch";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { patchOp, smallJson } from "../fold/test-support/odd-streams.ts";
 import { applyPatch } from "./apply-patch.ts";
 import { firstDifference } from "./first-difference.ts";
@@ -58,6 +58,20 @@ test("forks of a long array keep no copy of it, yet each reads as it was", () =>
   });
   expect(arrays.size).toBe(1);
   expect((forks[2].fork().read() as any).items.slice(0, 5)).toEqual([1, 1, 1, 0, 0]);
+});
+
+test("a fork of a long array that lost many items removes few of them again", () => {
+  const value = new PatchedValue({ items: Array(100_000).fill(0) });
+  const forks = Array.from({ length: 1000 }, () => {
+    value.patch([{ op: "remove", path: "/items/0" }]);
+    return value.fork();
+  });
+  const splice = vi.spyOn(Array.prototype, "splice");
+  const { items } = forks[999].read() as any;
+  const splices = splice.mock.calls.length;
+  splice.mockRestore();
+  expect(items).toHaveLength(99_000);
+  expect(splices).toBeLessThan(150);
 });
 
 test("__proto__ is a key like any other", () => {

@@ -13,6 +13,8 @@ interface Journal {
 /** Keeping an operation costs about as much memory as this many array items. */
 const OP_COST = 16;
 const CHEAP_COPY = 4096;
+/** Applying the patches again may move each item of a copy this often, which bounds a seek. */
+const SHIFTS_A_COPY = 128;
 
 /**
  * A value that is patched in place and can still be forked.
@@ -59,7 +61,8 @@ export class PatchedValue {
     if (failure) return failure;
     const size = (this.journal?.size ?? 0) + patch.length + 1;
     this.journal = { patch, earlier: this.journal, size };
-    if (size * OP_COST > this.ownership.copied + CHEAP_COPY) this.read();
+    const { copied, shifted } = this.ownership;
+    if (Math.max(size * OP_COST, shifted / SHIFTS_A_COPY) > copied + CHEAP_COPY) this.read();
     return undefined;
   }
 
