@@ -1,13 +1,13 @@
 import { RE2JS } from "re2js";
+import type { Needle } from "../log/text-pages.ts";
 import { FilterError } from "./filter-error.ts";
 import { sieveFor } from "./regex-sieve.ts";
+import { wordInBytes } from "./word-in-bytes.ts";
 
 /** Something to look for, whatever its case. */
-export interface Pattern {
+export interface Pattern extends Needle {
   /** Where it stands in plain text, as start and end offsets. */
   rangesIn(text: string): Iterable<[number, number]>;
-  /** Searches lines of JSON: the first line from offset `from` on with a match holds the result. */
-  findInJson(lines: string, from: number): number;
 }
 
 /** An engine refuses the expression for a much longer text, and only when it first runs it. */
@@ -16,11 +16,13 @@ const MAX_TEXT_CHARS = 2000;
 /** Each character searched may cost this many steps. `a{100}` has a hundred. */
 const MAX_REGEX_STEPS = 300;
 
+const SPELT_ONE_WAY = /^[\w ,:.-]+$/;
+
 const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** A character as JSON may spell it; Python, .NET and Go escape more than JavaScript does. */
 function spellingsInJson(character: string): string {
-  if (/[\w ,:.-]/.test(character)) return escapeRegex(character);
+  if (SPELT_ONE_WAY.test(character)) return escapeRegex(character);
   const escaped = (text: string) =>
     text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const spellings = new Set([
@@ -50,6 +52,7 @@ export function textPattern(text: string): Pattern {
       inJson.lastIndex = from;
       return inJson.exec(lines)?.index ?? -1;
     },
+    findInBytes: SPELT_ONE_WAY.test(text) ? wordInBytes(text) : undefined,
   };
 }
 

@@ -15,14 +15,14 @@ export class TextSearch {
   private readonly typeMatches: Matcher;
   private readonly hitsBySpan = new Map<Span, SpanHits>();
   private readonly growing = new Set<Span>();
-  /** No line from `from` up to `until` matches; the line at `until` does if `found`. */
-  private known = { from: 0, until: 0, found: false };
+  private readonly jsonMatches: (index: number) => boolean;
 
   constructor(
     private readonly pattern: Pattern,
     private readonly session: Session,
   ) {
     this.typeMatches = byLabel(session, ({ type }) => [...pattern.rangesIn(type)].length > 0);
+    this.jsonMatches = session.log.text.searchFor(pattern);
   }
 
   matches(seq: number): boolean {
@@ -53,21 +53,6 @@ export class TextSearch {
       if (!before.seqs !== !after.seqs) earliest = Math.min(earliest, span.tokens!.seqs[0]!);
     }
     return earliest;
-  }
-
-  /** Records are asked about in order, so one search of a page answers for many of them. */
-  private jsonMatches(index: number): boolean {
-    const { from, until, found } = this.known;
-    if (index >= from && index < until) return false;
-    if (index === until && found) return true;
-
-    const { text: pages } = this.session.log;
-    const { first, end, text } = pages.passageAround(index);
-    const offset = this.pattern.findInJson(text, pages.startOf(index, first));
-    let line = offset < 0 ? end : index;
-    while (line + 1 < end && pages.startOf(line + 1, first) <= offset) line++;
-    this.known = { from: index, until: line, found: offset >= 0 };
-    return line === index;
   }
 
   private hitsIn(span: Span): SpanHits {

@@ -2,6 +2,7 @@ import { lastAtOrBefore } from "./bisect.ts";
 import { Column } from "./column.ts";
 
 const PAGE_CHARS = 64 * 1024;
+const NEWLINE = 0x0a;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -14,11 +15,11 @@ interface Page {
   isAscii: boolean;
 }
 
-/** Consecutive lines, from index `first` up to `end`, joined by newlines. */
-export interface Passage {
-  first: number;
-  end: number;
-  text: string;
+/** Each search gives an offset in the first line from offset `from` on that has a match, or -1. */
+export interface Needle {
+  findInJson(lines: string, from: number): number;
+  /** The same in UTF-8, where that can be done. Decoding a page costs more than searching it. */
+  findInBytes?: ((lines: Uint8Array, from: number) => number) | undefined;
 }
 
 /** Where a log keeps its records' text. */
@@ -34,7 +35,9 @@ export class TextPages {
   private readonly ends = new Column();
   private unpacked: string[] = [];
   private unpackedChars = 0;
-  private decoded: Passage = { first: 0, end: 0, text: "" };
+  private lastPage: Page | undefined;
+  private decoded: { page?: Page; text: string } = { text: "" };
+  private measured: { page?: Page; starts: number[] } = { starts: [] };
 
   push(line: string): void {
     // A long line gets a page to itself, so that reading its neighbours never decodes it.
@@ -46,32 +49,39 @@ export class TextPages {
   }
 
   line(index: number): string {
-    const { first, end, text } = this.passageAround(index);
-    if (end - first === 1) return text;
-    return text.slice(this.startOf(index, first), this.ends.at(index));
+    if (index >= this.packedCount) return this.unpacked[index - this.packedCount]!;
+    const page = this.pageOf(index);
+    return this.textOf(page).slice(this.startInText(page, index), this.ends.at(index));
   }
 
   /** A line's length in UTF-8. */
   size(index: number): number {
-    const page = index < this.packedCount ? this.pageOf(index) : undefined;
-    if (page && page.end - page.first === 1) return page.bytes.length;
-    if (page?.isAscii) return this.ends.at(index) - this.startOf(index, page.first);
-    return encoder.encode(this.line(index)).length;
+    if (index >= this.packedCount) return encoder.encode(this.line(index)).length;
+    const page = this.pageOf(index);
+    const end = index + 1 < page.end ? this.startInBytes(page, index + 1) - 1 : page.bytes.length;
+    return end - this.startInBytes(page, index);
   }
 
-  /** The longest passage around a line that can be had at no further cost. */
-  passageAround(index: number): Passage {
-    if (index >= this.decoded.first && index < this.decoded.end) return this.decoded;
-    if (index >= this.packedCount) {
-      return { first: index, end: index + 1, text: this.unpacked[index - this.packedCount]! };
-    }
-    const { first, end, bytes } = this.pageOf(index);
-    return (this.decoded = { first, end, text: decoder.decode(bytes) });
-  }
+  /** Says of a line whether it has a match. One search answers for the lines up to the next one. */
+  searchFor({ findInJson, findInBytes }: Needle): (index: number) => boolean {
+    /** No line from `from` up to `until` matches; the line at `until` does if `found`. */
+    let [from, until, found] = [0, 0, false];
+    const startOf = (page: Page, index: number) =>
+      findInBytes ? this.startInBytes(page, index) : this.startInText(page, index);
 
-  /** Where a line starts in the text of a passage that begins with line `first`. */
-  startOf(index: number, first: number): number {
-    return index === first ? 0 : this.ends.at(index - 1) + 1;
+    return (index) => {
+      if (index >= from && index < until) return false;
+      if (index === until && found) return true;
+      if (index >= this.packedCount) return findInJson(this.line(index), 0) >= 0;
+      const page = this.pageOf(index);
+      const start = startOf(page, index);
+      const offset = findInBytes?.(page.bytes, start) ?? findInJson(this.textOf(page), start);
+      found = offset >= 0;
+      from = index;
+      until = found ? index : page.end;
+      while (until + 1 < page.end && startOf(page, until + 1) <= offset) until++;
+      return until === index;
+    };
   }
 
   private get packedCount(): number {
@@ -79,7 +89,31 @@ export class TextPages {
   }
 
   private pageOf(index: number): Page {
-    return lastAtOrBefore(this.pages, index, (page) => page.first)!;
+    const { lastPage } = this;
+    if (lastPage && index >= lastPage.first && index < lastPage.end) return lastPage;
+    return (this.lastPage = lastAtOrBefore(this.pages, index, (page) => page.first)!);
+  }
+
+  private textOf(page: Page): string {
+    if (this.decoded.page !== page) this.decoded = { page, text: decoder.decode(page.bytes) };
+    return this.decoded.text;
+  }
+
+  private startInText(page: Page, index: number): number {
+    return index === page.first ? 0 : this.ends.at(index - 1) + 1;
+  }
+
+  private startInBytes(page: Page, index: number): number {
+    if (page.isAscii || index === page.first) return this.startInText(page, index);
+    if (this.measured.page !== page) this.measured = { page, starts: [0] };
+    const { starts } = this.measured;
+    for (let line = page.first + starts.length - 1; line < index; line++) {
+      // A line has at least as many bytes as characters.
+      let end = starts.at(-1)! + this.ends.at(line) - this.startInText(page, line);
+      if (page.bytes[end] !== NEWLINE) end = page.bytes.indexOf(NEWLINE, end);
+      starts.push(end + 1);
+    }
+    return starts[index - page.first]!;
   }
 
   private pack(): void {
@@ -93,14 +127,11 @@ export class TextPages {
   }
 }
 
-/** In Chromium `encodeInto` takes under half the time of `encode`, and most text is ASCII. */
+let scratch = new Uint8Array(0);
+
+/** In Chromium `encodeInto` and a copy take under half the time of `encode`. */
 function utf8Of(text: string): Uint8Array {
-  const start = new Uint8Array(text.length);
-  const { read, written } = encoder.encodeInto(text, start);
-  if (read === text.length) return start;
-  const rest = encoder.encode(text.slice(read));
-  const whole = new Uint8Array(written + rest.length);
-  whole.set(start.subarray(0, written));
-  whole.set(rest, written);
-  return whole;
+  if (text.length > 32 * PAGE_CHARS) return encoder.encode(text);
+  if (scratch.length < 3 * text.length) scratch = new Uint8Array(4 * text.length);
+  return scratch.slice(0, encoder.encodeInto(text, scratch).written);
 }

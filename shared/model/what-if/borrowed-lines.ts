@@ -1,5 +1,5 @@
 import { Column } from "../log/column.ts";
-import type { Lines, Passage } from "../log/text-pages.ts";
+import type { Lines, Needle } from "../log/text-pages.ts";
 
 const encoder = new TextEncoder();
 
@@ -33,24 +33,11 @@ export class BorrowedLines implements Lines {
     return entry >= 0 ? this.lender.size(entry) : encoder.encode(this.line(index)).length;
   }
 
-  passageAround(index: number): Passage {
-    const { entries, lender } = this;
-    const entry = entries.at(index);
-    if (entry < 0) return { first: index, end: index + 1, text: this.line(index) };
-    const lent = lender.passageAround(entry);
-    const most = Math.min(lent.end - entry, entries.length - index);
-    let count = 1;
-    while (count < most && entries.at(index + count) === entry + count) count++;
-    const end =
-      entry + count < lent.end ? lender.startOf(entry + count, lent.first) - 1 : undefined;
-    const text = lent.text.slice(lender.startOf(entry, lent.first), end);
-    return { first: index, end: index + count, text };
-  }
-
-  startOf(index: number, first: number): number {
-    if (index === first) return 0;
-    const { entries, lender } = this;
-    const lent = lender.passageAround(entries.at(first)).first;
-    return lender.startOf(entries.at(index), lent) - lender.startOf(entries.at(first), lent);
+  searchFor(needle: Needle): (index: number) => boolean {
+    const inLender = this.lender.searchFor(needle);
+    return (index) => {
+      const entry = this.entries.at(index);
+      return entry >= 0 ? inLender(entry) : needle.findInJson(this.line(index), 0) >= 0;
+    };
   }
 }
