@@ -113,7 +113,8 @@ export class SourceFold {
   private applyEvent(data: Json): readonly NormalEvent[] {
     const { parts } = this;
     const { judge, order } = parts;
-    const sent = parts.reader.read(data, judge) as KnownEvent | undefined;
+    const fitsAsTheLast = this.flow && isBareToken(data, this.flow.type);
+    const sent = (fitsAsTheLast ? data : parts.reader.read(data, judge)) as KnownEvent | undefined;
     if (!sent) return NOTHING;
     if (this.continuesFlow(sent)) return [sent];
     this.flow = undefined;
@@ -255,4 +256,12 @@ export class SourceFold {
 function isPlainToken({ type, metadata, subagentRunId }: KnownEvent): boolean {
   const isToken = type === "TEXT_MESSAGE_CONTENT" || type === "REASONING_MESSAGE_CONTENT";
   return isToken && metadata === undefined && subagentRunId === undefined;
+}
+
+/** Whether it has this type, an id, a delta and nothing else. */
+function isBareToken(data: Json, type: string): boolean {
+  if (!isJsonObject(data) || data.type !== type) return false;
+  let fields = 0;
+  for (const _ in data) fields++;
+  return fields === 3 && typeof data.messageId === "string" && typeof data.delta === "string";
 }

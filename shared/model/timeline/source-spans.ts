@@ -65,6 +65,8 @@ export class SourceSpans {
   private awaitsRunStart = false;
   private readonly open = new Map<Family, Map<string, Span>>();
   private readonly toolCalls = new Map<string, Span>();
+  /** The last event, if it was a token of a message. */
+  private flow: { type: string; span: Span } | undefined;
 
   constructor(
     private readonly source: string,
@@ -101,6 +103,11 @@ export class SourceSpans {
   }
 
   private applyEvent(event: NormalEvent, seq: number): Span | undefined {
+    const { flow } = this;
+    if (event.type === flow?.type && event.messageId === flow.span.id) {
+      return addToken(flow.span, event, seq);
+    }
+    this.flow = undefined;
     const found = EFFECTS.get(event.type);
     if (!found) return this.applyUnpairedEvent(event, seq);
     const { family, effect } = found;
@@ -119,7 +126,10 @@ export class SourceSpans {
     }
     if (!span) return undefined;
     span.endSeq = seq;
-    if (effect === "token") (span.tokens ??= new Tokens()).push(seq, textOf(event.delta));
+    if (effect === "token") {
+      if (family.idField === "messageId") this.flow = { type: event.type, span };
+      addToken(span, event, seq);
+    }
     if (effect === "end" || effect === "fail") {
       close(span, effect === "fail" ? "error" : "success");
       open.delete(key);
@@ -161,6 +171,7 @@ export class SourceSpans {
   }
 
   private endRun(outcome: SpanOutcome): void {
+    this.flow = undefined;
     for (const open of this.open.values()) {
       for (const span of open.values()) close(span, "unfinished");
       open.clear();
@@ -187,6 +198,12 @@ export class SourceSpans {
     this.all.push(span);
     return span;
   }
+}
+
+function addToken(span: Span, event: NormalEvent, seq: number): Span {
+  span.endSeq = seq;
+  (span.tokens ??= new Tokens()).push(seq, textOf(event.delta));
+  return span;
 }
 
 function close(span: Span, outcome: SpanOutcome): void {
