@@ -1,8 +1,6 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { parseJson } from "./parse-json.ts";
-import { parseRecord } from "./parse-record.ts";
-import { recordData } from "./record-schemas.ts";
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -46,32 +44,4 @@ test("a message's tokens are parsed once, and each is its reader's own", () => {
     event.messageId = "changed";
   }
   expect(parse).toHaveBeenCalledTimes(1);
-});
-
-const kindOf = (data: unknown) =>
-  parseRecord({ seq: 9, time: 0, source: "a", kind: "app-state", json: JSON.stringify(data) }).kind;
-
-test("an app state that echoes a token is taken without the schema, just where that takes it", () => {
-  const mostly = (usual: unknown) =>
-    fc.oneof(
-      { weight: 3, arbitrary: fc.constant(usual) },
-      fc.constantFrom(undefined, null, 0, 1.5, 2 ** 53, "1", [], {}),
-    );
-  const op = fc.record({ op: mostly("append"), path: mostly("/a"), value: mostly("b") });
-  const state = fc.record({
-    patch: fc.array(op, { minLength: 1, maxLength: 2 }),
-    events: fc.array(mostly(1), { minLength: 1, maxLength: 3 }),
-  });
-  fc.assert(
-    fc.property(state, (data) => {
-      const { success } = recordData["app-state"].safeParse(data);
-      expect(kindOf(data)).toBe(success ? "app-state" : "unreadable");
-    }),
-    { numRuns: 1000 },
-  );
-  const schema = vi.spyOn(recordData["app-state"], "safeParse");
-  expect(kindOf({ patch: [{ op: "append", path: "/a", value: "b" }], events: [8, 8] })).toBe(
-    "app-state",
-  );
-  expect(schema).not.toHaveBeenCalled();
 });

@@ -1,6 +1,8 @@
 import type { Json } from "./json.ts";
 import { TokenFrame } from "./token-frame.ts";
 
+export type Parse = (text: string) => Json;
+
 let lastToken: TokenFrame | undefined;
 
 /**

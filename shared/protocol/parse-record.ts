@@ -1,4 +1,3 @@
-import { isJsonObject } from "./json.ts";
 import type { Json } from "./json.ts";
 import { EXCERPT_CHARS, MAX_DEPTH, MAX_RECORD_CHARS } from "./limits.ts";
 import { parseJson } from "./parse-json.ts";
@@ -12,19 +11,23 @@ export function isRecordKind(kind: string): kind is RecordKind {
 
 /**
  * The one door for outside data. It never throws: data that cannot be used becomes an
- * `unreadable` record in the same place. `parsed` spares a caller that has it a second parse.
+ * `unreadable` record in the same place.
  */
-export function parseRecord(raw: RawRecord, parsed?: Json): SessionRecord {
+export function parseRecord(raw: RawRecord, parse = parseJson): SessionRecord {
+  try {
+    // Nothing is parsed of a record that will be refused for its size.
+    return checkRecord(raw, raw.json.length > MAX_RECORD_CHARS ? null : parse(raw.json));
+  } catch (error) {
+    return refuse(raw, "syntax", (error as Error).message);
+  }
+}
+
+/** The same for a caller that has parsed the record's JSON already. */
+export function checkRecord(raw: RawRecord, data: Json): SessionRecord {
   const { seq, time, source, kind, json } = raw;
   if (json.length > MAX_RECORD_CHARS) {
     const message = `This ${kind} has ${json.length} characters; the limit is ${MAX_RECORD_CHARS}.`;
     return refuse(raw, "too-large", message);
-  }
-  let data: Json;
-  try {
-    data = parsed === undefined ? parseJson(json) : parsed;
-  } catch (error) {
-    return refuse(raw, "syntax", (error as Error).message);
   }
   if (json.length > 2 * MAX_DEPTH && nestsDeeperThan(data, MAX_DEPTH)) {
     return refuse(raw, "too-deep", `This ${kind} nests more than ${MAX_DEPTH} levels deep.`);
@@ -36,21 +39,8 @@ export function parseRecord(raw: RawRecord, parsed?: Json): SessionRecord {
 }
 
 function hasShape(kind: RecordKind, data: Json): boolean {
-  if (kind === "event" || (kind === "app-state" && isEchoOfToken(data))) return true;
-  return recordData[kind].safeParse(data).success;
+  return kind === "event" || recordData[kind].safeParse(data).success;
 }
-
-/** Nearly half of a bridge's records are one `append`, and the schema costs more than parsing one. */
-function isEchoOfToken(data: Json): boolean {
-  if (!isJsonObject(data)) return false;
-  const { patch, events } = data;
-  if (!Array.isArray(patch) || patch.length !== 1 || !isJsonObject(patch[0])) return false;
-  const { op, path, value } = patch[0];
-  if (op !== "append" || typeof path !== "string" || typeof value !== "string") return false;
-  return Array.isArray(events) && events.length === 2 && events.every(isSeq);
-}
-
-const isSeq = (value: Json) => Number.isSafeInteger(value) && (value as number) > 0;
 
 function refuse(raw: RawRecord, reason: UnreadableData["reason"], message: string) {
   // Quoting can double the text, and the result has to fit in a record too.

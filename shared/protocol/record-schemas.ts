@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { isAppState } from "./app-state.ts";
+import type { AppStateData } from "./app-state.ts";
 import type { Json } from "./json.ts";
 
 /** Everything checked here came from JSON.parse, so any value that is present is JSON. */
@@ -13,19 +15,6 @@ const end = z.object({
   message: z.optional(z.string()),
   /** The start of the response's body, or of what the client could not read. */
   unread: z.optional(z.string()),
-});
-
-const appStateOp = z.union([
-  z.object({ op: z.enum(["add", "replace"]), path: z.string(), value: json }),
-  z.object({ op: z.literal("remove"), path: z.string() }),
-  z.object({ op: z.literal("append"), path: z.string(), value: z.string() }),
-]);
-
-const appState = z.object({
-  /** JSON Patch on the source's previous app state. A whole state is a `replace` of path "". */
-  patch: z.array(appStateOp),
-  /** The first and last event that led to this state. Absent when the app changed it itself. */
-  events: z.optional(z.tuple([seq, seq])),
 });
 
 const callTarget = { target: z.enum(["handler", "action"]), name: z.string() };
@@ -95,7 +84,7 @@ export const recordData = {
   event: json,
   request: json,
   end,
-  "app-state": appState,
+  "app-state": z.custom<AppStateData>(isAppState),
   call,
   mark,
   unreadable,

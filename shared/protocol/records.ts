@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import type { AppStateData, AppStateOp } from "./app-state.ts";
 import type { Json } from "./json.ts";
 import type { recordData } from "./record-schemas.ts";
 
@@ -6,8 +7,7 @@ export type RecordKind = keyof typeof recordData;
 export type DataOf<Kind extends RecordKind> = z.infer<(typeof recordData)[Kind]>;
 
 export type EndData = DataOf<"end">;
-export type AppStateData = DataOf<"app-state">;
-export type AppStateOp = AppStateData["patch"][number];
+export type { AppStateData, AppStateOp };
 export type CallData = DataOf<"call">;
 export type MarkData = DataOf<"mark">;
 export type UnreadableData = DataOf<"unreadable">;
