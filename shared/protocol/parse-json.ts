@@ -1,8 +1,6 @@
 import type { Json } from "./json.ts";
 import { TokenFrame } from "./token-frame.ts";
 
-export type Parse = (text: string) => Json;
-
 let lastToken: TokenFrame | undefined;
 
 /**

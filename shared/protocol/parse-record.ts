@@ -11,23 +11,19 @@ export function isRecordKind(kind: string): kind is RecordKind {
 
 /**
  * The one door for outside data. It never throws: data that cannot be used becomes an
- * `unreadable` record in the same place.
+ * `unreadable` record in the same place. `parsed` spares a caller that has it a second parse.
  */
-export function parseRecord(raw: RawRecord, parse = parseJson): SessionRecord {
-  try {
-    // Nothing is parsed of a record that will be refused for its size.
-    return checkRecord(raw, raw.json.length > MAX_RECORD_CHARS ? null : parse(raw.json));
-  } catch (error) {
-    return refuse(raw, "syntax", (error as Error).message);
-  }
-}
-
-/** The same for a caller that has parsed the record's JSON already. */
-export function checkRecord(raw: RawRecord, data: Json): SessionRecord {
+export function parseRecord(raw: RawRecord, parsed?: Json): SessionRecord {
   const { seq, time, source, kind, json } = raw;
   if (json.length > MAX_RECORD_CHARS) {
     const message = `This ${kind} has ${json.length} characters; the limit is ${MAX_RECORD_CHARS}.`;
     return refuse(raw, "too-large", message);
+  }
+  let data: Json;
+  try {
+    data = parsed === undefined ? parseJson(json) : parsed;
+  } catch (error) {
+    return refuse(raw, "syntax", (error as Error).message);
   }
   if (json.length > 2 * MAX_DEPTH && nestsDeeperThan(data, MAX_DEPTH)) {
     return refuse(raw, "too-deep", `This ${kind} nests more than ${MAX_DEPTH} levels deep.`);

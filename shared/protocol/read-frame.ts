@@ -2,7 +2,6 @@ import * as z from "zod/mini";
 import { providerMessage, receiverMessage } from "./message-schemas.ts";
 import { WIRE_VERSION } from "./messages.ts";
 import type { ProviderMessage, ReceiverMessage, Stream } from "./messages.ts";
-import type { Parse } from "./parse-json.ts";
 import { isRecordKind, parseRecord } from "./parse-record.ts";
 import { lastSeqOf } from "./records.ts";
 import type { RecordKind, SessionRecord } from "./records.ts";
@@ -27,7 +26,7 @@ export function readReceiverFrame(frame: string): ReceiverMessage | BadFrame {
   return readMessage(frame, receiverMessage);
 }
 
-export function readProviderFrame(frame: string, parse?: Parse): ProviderFrame {
+export function readProviderFrame(frame: string): ProviderFrame {
   const [head = "", ...lines] = frame.split("\n");
   const message = readMessage(head, providerMessage);
   if (message.type !== "records") return message;
@@ -52,7 +51,7 @@ export function readProviderFrame(frame: string, parse?: Parse): ProviderFrame {
         reason: `Record ${seq} of the batch has no valid time, source or kind.`,
       };
     }
-    const record = parseRecord({ seq, time, source, kind, json: line.slice(tab + 1) }, parse);
+    const record = parseRecord({ seq, time, source, kind, json: line.slice(tab + 1) });
     records.push(record);
     seq = lastSeqOf(record) + 1;
   }

@@ -1,7 +1,7 @@
 import { formatCount } from "../../model/format.ts";
 import type { Json } from "../../protocol/json.ts";
 import { MAX_DEPTH } from "../../protocol/limits.ts";
-import { checkRecord } from "../../protocol/parse-record.ts";
+import { parseRecord } from "../../protocol/parse-record.ts";
 import { lastSeqOf } from "../../protocol/records.ts";
 import type { RecordKind, SessionRecord, UnreadableData } from "../../protocol/records.ts";
 import type { FileNote, SessionHeader } from "../../protocol/session-header.ts";
@@ -71,7 +71,7 @@ export class Recording {
   }
 
   add(source: string, { kind, json, data, time }: Entry): void {
-    const record = checkRecord({ seq: this.nextSeq, time, source, kind, json }, data);
+    const record = parseRecord({ seq: this.nextSeq, time, source, kind, json }, data);
     this.nextSeq = lastSeqOf(record) + 1;
     if (kind !== "gap") this.lastSource = source;
     if (record.kind === "unreadable" && ++this.unreadable > MAX_UNREADABLE) {
