@@ -1,9 +1,10 @@
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { pointerStep } from "../../protocol/json.ts";
 import { collidingStream } from "../fold/test-support/odd-streams.ts";
 import { jsonEqual } from "../json/equal.ts";
+import { Ownership } from "../patch/ownership.ts";
 import { add, sessionOf } from "../test-support/build-session.ts";
 import { Blame } from "./blame.ts";
 import { describeChange } from "./describe-change.ts";
@@ -104,7 +105,7 @@ describe("blame", () => {
   it("parses no token for a path in the state, stops when its slice is over, and goes on", () => {
     const tokens = Array.from({ length: 500 }, () => "word ");
     const session = sessionOf([e.stateSnapshot({ n: 1 }), ...e.text("m", ...tokens)]);
-    const parse = vi.spyOn(session.log, "record");
+    const parse = vi.spyOn(session, "recordToFold");
     const blame = blameOf(session, "/state/n");
     expect([...blame.scan({ due: true })]).toHaveLength(1);
     expect(blame.progress).toBeLessThan(0.5);
@@ -136,6 +137,69 @@ describe("blame", () => {
     ]);
     const found = [...blameOf(session, "/messages").scan()];
     expect([found.length, found.filter(({ values }) => values).length]).toEqual([300, 0]);
+  });
+
+  it("describes each change of a long conversation without going back to a past state", () => {
+    const turn = (n) =>
+      e.run(e.text(`m${n}`, "a"), e.toolCall(`c${n}`), e.toolResult(`c${n}`, "ok"));
+    const session = sessionOf(Array.from({ length: 20 }, (_, n) => turn(n)).flat());
+    const seek = vi.spyOn(session, "stateAt");
+    const blame = blameOf(session, "/messages");
+    const described = [...blame.scan()].map((change) => [change, describeChange(blame, change)]);
+    expect(seek).not.toHaveBeenCalled();
+    for (const [change, text] of described) {
+      expect(text).toBe(describeChange(blame, { ...change, parts: undefined }));
+    }
+  });
+
+  it.each(["/state/n", "/state/items", "/state"])(
+    "does not copy a long list for each patch, to follow %s",
+    (pointer) => {
+      const items = Array.from({ length: 20_000 }, (_, id) => id);
+      const patch = (n) =>
+        e.stateDelta(
+          { op: "replace", path: "/n", value: n + 1 },
+          { op: "remove", path: `/items/${n}` },
+          { op: "add", path: "/items/-", value: -n - 1 },
+        );
+      const patches = Array.from({ length: 50 }, (_, n) => patch(n));
+      const session = sessionOf([e.stateSnapshot({ n: 0, items }), ...patches]);
+      const writable = vi.spyOn(Ownership.prototype, "writable");
+      onTestFinished(() => writable.mockRestore());
+      const blame = blameOf(session, pointer);
+      expect([...blame.scan()].map((change) => describeChange(blame, change))).toHaveLength(51);
+      const lists = writable.mock.results.map(({ value }) => value).filter(Array.isArray);
+      expect(new Set(lists).size).toBeLessThan(4);
+    },
+  );
+
+  it("finds exactly the patches that changed a value, however their operations overlap", () => {
+    const path = fc.constantFrom(
+      ..."/list /list/- /list/0 /list/1 /list/2 /list/0/n /list/1/n /map /map/0 /map/-".split(" "),
+    );
+    const value = fc.constantFrom(1, 2, { n: 1 }, { n: 2 }, [{ n: 1 }]);
+    const op = fc.constantFrom("add", "add", "remove", "replace", "move", "test");
+    const patch = fc.array(fc.record({ op, path, from: path, value }), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    fc.assert(
+      fc.property(fc.array(patch), (patches) => {
+        const start = e.stateSnapshot({ list: [{ n: 1 }, { n: 1 }], map: { 0: 1 } });
+        const session = sessionOf(
+          patches.flatMap((ops) => [start, e.stateDelta(...ops), e.stateDelta(...ops)]),
+        );
+        for (const pointer of ["/state", "/state/list", "/state/list/1", "/state/map"]) {
+          const target = { source: "stream-1", app: false, pointer };
+          const at = (seq) => valueIn(session.stateAt(seq, "stream-1"), target);
+          const expected = [...session.log.seqs()]
+            .filter((seq) => !jsonEqual(at(seq - 1), at(seq)))
+            .map((seq) => [seq, expect.any(String), at(seq - 1), at(seq)]);
+          expect(changes(session, pointer), pointer).toEqual(expected);
+        }
+      }),
+      { numRuns: 300 },
+    );
   });
 
   it("agrees on the list of messages where ids collide", () => {

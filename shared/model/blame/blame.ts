@@ -7,10 +7,11 @@ import type { Slices } from "../slices.ts";
 import { AppWatch } from "./app-watch.ts";
 import type { Cause } from "./cause.ts";
 import { InterruptsWatch, StateWatch, StatusWatch } from "./fold-watch.ts";
-import { MessageListWatch, MessageWatch } from "./message-watch.ts";
+import { MessageListWatch } from "./message-list-watch.ts";
+import { MessageWatch } from "./message-watch.ts";
 import { valueIn } from "./target.ts";
 import type { Target } from "./target.ts";
-import type { Watch } from "./watch.ts";
+import type { Part, Watch } from "./watch.ts";
 
 /** Either is undefined where there was no such value. */
 export interface Values {
@@ -24,6 +25,8 @@ export interface ValueChange {
   cause: Cause;
   /** Absent where they are costly to read; `Blame.valuesOf` always has them. */
   values?: Values;
+  /** In place of `values`: what changed within a value that may be large. */
+  parts?: Part[];
   /** Set if the record only added this to a text, which spares comparing two long ones. */
   appended?: string;
   /** For an app state, the first and last event that led to it. */
@@ -80,11 +83,11 @@ export class Blame {
     this.afterGap ||= kind === "gap";
     const effect = this.watch?.step(seq);
     if (!effect) return undefined;
-    const { afterGap, last } = this;
-    const { cause, now, appended, events } = effect;
+    const { afterGap } = this;
+    const { cause, now, was: last = this.last, parts, appended, events } = effect;
     if (cause === "snapshot" || cause === "request") this.afterGap = false;
     this.last = now;
-    if (!now) return { seq, cause, appended, afterGap };
+    if (!now) return { seq, cause, parts, appended, events, afterGap };
     const values = { before: last ? last.value : this.valueAt(seq - 1), after: now.value };
     if (jsonEqual(values.before, values.after)) return undefined;
     return { seq, cause, values, appended, events, afterGap };

@@ -2,7 +2,8 @@ import type { Json } from "../../protocol/json.ts";
 import { diffJson } from "../diff/diff-json.ts";
 import type { Change } from "../diff/diff-json.ts";
 import { preview, quote } from "../timeline/preview.ts";
-import type { Blame, ValueChange, Values } from "./blame.ts";
+import type { Blame, ValueChange } from "./blame.ts";
+import type { Part } from "./watch.ts";
 
 const PARTS_SHOWN = 3;
 const CONTEXT_CHARS = 20;
@@ -20,13 +21,18 @@ export interface ChangeTexts {
   more: number;
 }
 
-export function changeTexts(blame: Pick<Blame, "valuesOf">, change: ValueChange): ChangeTexts {
-  if (change.appended === undefined) return textsOf(blame.valuesOf(change));
-  return { texts: [{ path: "", after: `+ ${quote(change.appended)}` }], more: 0 };
+/** The differences in these places, with paths that begin with `root`. */
+export function changesIn(parts: Part[], root = ""): Change[] {
+  return parts.flatMap(({ path, before, after }) =>
+    diffJson(before, after).map((each) => ({ ...each, path: root + path + each.path })),
+  );
 }
 
-function textsOf({ before, after }: Values): ChangeTexts {
-  const changes = diffJson(before, after);
+export function changeTexts(blame: Pick<Blame, "valuesOf">, change: ValueChange): ChangeTexts {
+  const { appended, parts } = change;
+  if (appended !== undefined)
+    return { texts: [{ path: "", after: `+ ${quote(appended)}` }], more: 0 };
+  const changes = changesIn(parts ?? [{ path: "", ...blame.valuesOf(change) }]);
   const texts = changes.slice(0, PARTS_SHOWN).map(textOf);
   return { texts, more: changes.length - texts.length };
 }

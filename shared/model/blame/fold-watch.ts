@@ -4,12 +4,13 @@ import type { NormalEvent } from "../fold/conversation.ts";
 import type { SourceFold } from "../fold/source-fold.ts";
 import { valueAt } from "../json/containers.ts";
 import type { RecordLabel } from "../log/record-log.ts";
+import { refusedByClient } from "../patch/apply-patch.ts";
 import type { PatchOp } from "../patch/apply-patch.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
-import { causeInPatch, displaces } from "./cause.ts";
 import type { Cause } from "./cause.ts";
 import type { Effect, Watch } from "./watch.ts";
+import { WatchedValue } from "./watched-value.ts";
 
 const FOLDED = new Set<RecordKind>(["event", "request", "end", "gap", "unreadable"]);
 
@@ -33,7 +34,8 @@ export abstract class FoldWatch implements Watch {
       return this.effect("branch");
     }
     if (!FOLDED.has(label.kind) || (label.kind === "event" && !this.needs(label, seq))) return;
-    const events = this.fold.apply(this.session.log.record(seq));
+    this.prepare?.(label);
+    const events = this.fold.apply(this.session.recordToFold(seq));
     if (label.kind === "event") return this.afterEvents(events);
     if (label.kind === "request") return this.effect("request");
     return label.kind === "end" ? this.effect("end of stream") : undefined;
@@ -43,6 +45,8 @@ export abstract class FoldWatch implements Watch {
     return { cause, now: { value: valueAt(this.read(), this.keys) } };
   }
 
+  /** Called before a record is folded. */
+  protected prepare?(label: RecordLabel): void;
   /** Whether an event has to be parsed and folded. */
   protected abstract needs(label: RecordLabel, seq: number): boolean;
   protected abstract afterEvents(events: readonly NormalEvent[]): Effect | undefined;
@@ -53,6 +57,8 @@ export abstract class FoldWatch implements Watch {
 const STATE_TYPES = new Set(["STATE_DELTA", "STATE_SNAPSHOT", "(no type)"]);
 
 export class StateWatch extends FoldWatch {
+  private readonly value = new WatchedValue(this.read(), this.keys);
+
   protected needs({ type }: RecordLabel): boolean {
     return STATE_TYPES.has(type);
   }
@@ -60,9 +66,13 @@ export class StateWatch extends FoldWatch {
   protected afterEvents(events: readonly NormalEvent[]): Effect | undefined {
     const event = events.at(-1);
     if (event?.type === "STATE_SNAPSHOT") return this.effect("snapshot");
-    const patch = event?.type === "STATE_DELTA" ? (event.delta as PatchOp[]) : [];
-    const cause = causeInPatch(patch, this.keys);
-    return cause && this.effect(displaces(patch, this.keys, this.read()) ? "index shifted" : cause);
+    if (event?.type !== "STATE_DELTA") return undefined;
+    const patch = event.delta as PatchOp[];
+    return refusedByClient(patch) ? undefined : this.value.patch(patch);
+  }
+
+  protected override effect(cause: Cause): Effect {
+    return this.value.replace(this.read(), cause);
   }
 
   protected read(): Json {

@@ -1,11 +1,22 @@
 import type { Json } from "../../protocol/json.ts";
 import type { Cause } from "./cause.ts";
 
+/** A place within the watched value that a record changed. Either is undefined where there was none. */
+export interface Part {
+  path: string;
+  before: Json | undefined;
+  after: Json | undefined;
+}
+
 /** What a record may have done to the watched value. */
 export interface Effect {
   cause: Cause;
   /** The value now, which will never change. Absent if it surely changed but is costly to read. */
   now?: { value: Json | undefined };
+  /** The value before, if the watch has that at hand. */
+  was?: { value: Json | undefined };
+  /** In place of `now`: all that changed within the value. */
+  parts?: Part[];
   /** Set if all that the record did was to add this to a text. */
   appended?: string;
   /** For an app state, the first and last event that led to it. */

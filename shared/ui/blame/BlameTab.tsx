@@ -2,8 +2,8 @@ import { Pin } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { FormEvent } from "react";
 import type { ValueChange } from "../../model/blame/blame.ts";
+import { changesIn } from "../../model/blame/describe-change.ts";
 import { valueIn } from "../../model/blame/target.ts";
-import { diffJson } from "../../model/diff/diff-json.ts";
 import { plural } from "../../model/format.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { IconButton } from "../controls/IconButton.tsx";
@@ -91,10 +91,9 @@ function Progress({ inquiry: { blame, changes, cancelled } }: { inquiry: Inquiry
 /** What a row has no room for. */
 function WholeChange({ inquiry: { blame }, change }: { inquiry: Inquiry; change: ValueChange }) {
   const diff = useMemo(() => {
-    const { before, after } = blame.valuesOf(change);
-    if (isShort(before) && isShort(after)) return undefined;
-    const { pointer } = blame.target;
-    const changes = diffJson(before, after).map((each) => ({ ...each, path: pointer + each.path }));
+    const parts = change.parts ?? [{ path: "", ...blame.valuesOf(change) }];
+    if (!change.parts && isShort(parts[0]!.before) && isShort(parts[0]!.after)) return undefined;
+    const changes = changesIn(parts, blame.target.pointer);
     return { changes, roots: changeRoots(changes) };
   }, [blame, change]);
   return diff && <Tree label="Old and new value" roots={diff.roots} whole={diff.changes} />;
