@@ -1,14 +1,17 @@
-import { Session } from "../../model/session.ts";
+import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
-import { parseRecord } from "../../protocol/parse-record.ts";
 import type { RawRecord } from "../../protocol/records.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
 import { ContentMasker } from "./content/content-masker.ts";
+import { MaskedSession } from "./masked-session.ts";
 import type { Masker } from "./masker.ts";
 import { SecretMasker } from "./secrets/secret-masker.ts";
 
 type Masked = NonNullable<SessionHeader["masked"]>;
 export type MaskMode = Masked["mode"];
+
+/** A session as it was recorded, which need not have been folded. */
+export type Recorded = Pick<Session, "header" | "log">;
 
 export interface MaskOptions {
   /** From 0 to 1. */
@@ -24,22 +27,27 @@ export interface SessionMask {
   counts: Record<string, number>;
   /** The last record that was studied. A live session may have gone on; later ones are refused. */
   lastSeq: number;
+  /**
+   * Studies what the session has gained. Resolves to false if that may change how earlier records
+   * are masked. After that, or after a rejection, only a new mask can go further.
+   */
+  extend(options?: MaskOptions): Promise<boolean>;
 }
 
 /** Studies a whole session, since no record can be masked without knowing the others. */
 export async function maskSession(
-  session: Session,
+  { header, log }: Recorded,
   mode: MaskMode,
   { onProgress, signal }: MaskOptions = {},
 ): Promise<SessionMask> {
   signal?.throwIfAborted();
-  const { log, lastSeq, header } = session;
+  let { lastSeq } = log;
   const masker: Masker = mode === "secrets" ? new SecretMasker() : new ContentMasker();
   const slices = new Slices(signal);
-  const records = function* () {
-    for (const seq of log.seqs(1, lastSeq)) yield log.raw(seq);
-  };
-  for (const progress of masker.study(header, records, lastSeq)) {
+  function* records(from: number, to: number) {
+    for (let seq = from; seq <= to; seq = log.next(seq)) yield log.raw(seq);
+  }
+  for (const progress of masker.study(header, () => records(1, lastSeq), lastSeq)) {
     if (!slices.due) continue;
     onProgress?.(progress);
     await slices.pause();
@@ -51,7 +59,19 @@ export async function maskSession(
   return {
     header: { ...masker.maskHeader(header), masked },
     counts,
-    lastSeq,
+    get lastSeq() {
+      return lastSeq;
+    },
+    async extend(options) {
+      const [from, to] = [lastSeq + 1, log.lastSeq];
+      const steps = masker.follow?.(() => records(from, to), from);
+      if (!steps) return false;
+      const pace = new Slices(options?.signal);
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) if (pace.due) await pace.pause();
+      if (step.value) lastSeq = to;
+      return step.value;
+    },
     mask(record) {
       if (record.kind === "gap") return record;
       if (record.seq > lastSeq) {
@@ -72,23 +92,15 @@ function afterEarlier(earlier: Masked, mode: MaskMode, counts: Masked["counts"])
 
 /** A masked session, folded and checked anew. */
 export async function maskedCopy(
-  session: Session,
+  recorded: Recorded,
   mode: MaskMode,
   { onProgress, signal }: MaskOptions = {},
-): Promise<Session> {
-  const { header, mask, lastSeq } = await maskSession(session, mode, {
+): Promise<MaskedSession> {
+  const half = (start: number) => ({
     signal,
-    onProgress: (fraction) => onProgress?.(fraction / 2),
+    onProgress: (fraction: number) => onProgress?.(start + fraction / 2),
   });
-  const copy = new Session(header);
-  const slices = new Slices(signal);
-  for (const seq of session.log.seqs(1, lastSeq)) {
-    copy.append(parseRecord(mask(session.log.raw(seq))));
-    if (!slices.due) continue;
-    onProgress?.((1 + seq / lastSeq) / 2);
-    await slices.pause();
-  }
-  copy.finish();
-  onProgress?.(1);
+  const copy = new MaskedSession(recorded, await maskSession(recorded, mode, half(0)));
+  await copy.foldToEnd(half(0.5));
   return copy;
 }

@@ -1,30 +1,18 @@
-import { RecordLog } from "../../model/log/record-log.ts";
-import { Session } from "../../model/session.ts";
+import type { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
-import { BorrowedLines } from "../../model/what-if/borrowed-lines.ts";
 import { Branch } from "../../model/what-if/branch.ts";
-import { parseRecord } from "../../protocol/parse-record.ts";
 import { maskSession } from "./mask-session.ts";
 import type { MaskOptions, SessionMask } from "./mask-session.ts";
+import { MaskedSession } from "./masked-session.ts";
 
-/** A session's first records, masked and folded anew. It borrows the text that stays the same. */
-export async function maskedThrough(
-  { log }: Session,
-  { header, mask }: SessionMask,
+/** A session's first records, masked and folded anew. */
+export function maskedThrough(
+  session: Session,
+  mask: SessionMask,
   last: number,
   { signal }: MaskOptions,
 ): Promise<Session> {
-  const lines = new BorrowedLines(log.text);
-  const masked = new Session(header, new RecordLog(lines));
-  const slices = new Slices(signal);
-  for (const seq of log.seqs(1, last)) {
-    const raw = log.raw(seq);
-    const record = mask(raw);
-    if (record === raw) lines.instead = log.indexOf(seq);
-    masked.append(parseRecord(record));
-    if (slices.due) await slices.pause();
-  }
-  return masked;
+  return new MaskedSession(session, mask).foldThrough(last, { signal });
 }
 
 /**

@@ -9,6 +9,11 @@ export interface Masker {
     records: () => Iterable<RawRecord>,
     lastSeq: number,
   ): Iterable<number>;
+  /**
+   * Reads records that came after the study. Returns whether a new study would come to the same,
+   * so that these can be masked as well and the earlier ones stay as they are.
+   */
+  follow?(records: () => Iterable<RawRecord>, firstSeq: number): Generator<unknown, boolean>;
   counts(): Record<string, number>;
   maskHeader(header: SessionHeader): SessionHeader;
   /** A record's JSON text, masked. */

@@ -1,15 +1,18 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import * as e from "../../../test-support/events.ts";
 import { jsonl, sse } from "../../../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../../../test-support/public-data.ts";
+import { Session } from "../../model/session.ts";
 import { makeRecord } from "../../protocol/records.ts";
 import { recordData } from "../../protocol/record-schemas.ts";
 import { readEmbeddedSession } from "../html-export.ts";
 import { loadSession } from "../load-session.ts";
+import { sessionOf } from "../mask/test-support/masking.ts";
 import { exported, load, statesOf } from "../test-support/exports.ts";
 import { input, read, run } from "../test-support/files.ts";
-import { exportFileName, exportSession } from "./export-session.ts";
+import { exportFileName, exportRecords, exportSession } from "./export-session.ts";
 
 const fixture = readFileSync(new URL("../fixtures/shop.v1.session.jsonl", import.meta.url), "utf8");
 const KEY = "sk-proj-" + "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4fGh7jKl0nOp3rSt6v";
@@ -120,3 +123,25 @@ describeWithPublicData("corpus", "public recordings", () => {
     }
   });
 });
+
+test.each([
+  ["session", true, 0],
+  ["sse", false, 0],
+  ["sse", true, 7],
+] as const)(
+  "records alone give the same %s (branched: %s) with %i folded",
+  async (format, branched, folds) => {
+    const branch = branched ? [e.entry("mark", { type: "branch", at: 2 })] : [];
+    const session = sessionOf([...e.run(e.text("m", KEY)), ...branch, e.textContent("m", "Hi")]);
+    const append = vi.spyOn(Session.prototype, "append");
+    onTestFinished(() => append.mockRestore());
+    const { chunks } = await exportRecords(
+      { header: session.header, log: session.log },
+      { format },
+    );
+    let text = "";
+    for await (const chunk of chunks) text += chunk;
+    expect(append).toHaveBeenCalledTimes(folds);
+    expect(text).toBe(await exported(session, { format }));
+  },
+);

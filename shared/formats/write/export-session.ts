@@ -4,7 +4,7 @@ import type { Span } from "../../model/timeline/span.ts";
 import type { RawRecord } from "../../protocol/records.ts";
 import type { SessionHeader } from "../../protocol/session-header.ts";
 import { maskSession } from "../mask/mask-session.ts";
-import type { MaskMode } from "../mask/mask-session.ts";
+import type { MaskMode, Recorded } from "../mask/mask-session.ts";
 import { withRecordingMasked } from "../mask/masked-what-if.ts";
 import { headerLine, recordLine, SESSION_SUFFIX } from "../session-file.ts";
 import { chosenRuns } from "./chosen-runs.ts";
@@ -15,6 +15,8 @@ const CHUNK_CHARS = 64 * 1024;
 const SUFFIXES = { session: SESSION_SUFFIX, html: ".html", sse: ".sse", jsonl: ".jsonl" };
 
 export type ExportFormat = keyof typeof SUFFIXES;
+
+const isPlain = (format: ExportFormat) => format === "sse" || format === "jsonl";
 
 export interface ExportOptions {
   format: ExportFormat;
@@ -37,14 +39,22 @@ export interface Export {
 
 /** Exports a session as far as it has come; what a live one gains meanwhile is left out. */
 export async function exportSession(given: Session, options: ExportOptions): Promise<Export> {
+  const { format, mask = "secrets", signal } = options;
+  const whole = mask === "secrets" ? await withRecordingMasked(given, { signal }) : given;
+  const runs = options.runs?.flatMap(({ startSeq }) => whole.spans.runOf(startSeq) ?? []);
+  const withPast = !isPlain(format);
+  return exportRecords(runs ? await chosenRuns(whole, runs, { withPast, signal }) : whole, options);
+}
+
+/** Exports a whole recording, which for this need not have been folded. */
+export async function exportRecords(
+  session: Recorded,
+  options: Omit<ExportOptions, "runs">,
+): Promise<Export> {
   const { format, mask: mode = "secrets", viewerScript, onProgress, signal } = options;
   if (format === "html" && !viewerScript) throw new TypeError("An HTML export needs the viewer.");
-  const isPlain = format === "sse" || format === "jsonl";
-  const whole = mode === "secrets" ? await withRecordingMasked(given, { signal }) : given;
-  const runs = options.runs?.flatMap(({ startSeq }) => whole.spans.runOf(startSeq) ?? []);
-  const session = runs ? await chosenRuns(whole, runs, { withPast: !isPlain, signal }) : whole;
-  const { log, lastSeq } = session;
-  const seqs = isPlain ? await streamedSeqs(session, signal) : log.seqs(1, lastSeq);
+  const { log } = session;
+  const seqs = isPlain(format) ? await streamedSeqs(session, signal) : log.seqs(1, log.lastSeq);
 
   const maskingShare = mode === "none" ? 0 : 0.5;
   const { header, mask } =
@@ -60,7 +70,7 @@ export async function exportSession(given: Session, options: ExportOptions): Pro
       format
     ];
     const slices = new Slices(signal);
-    let chunk = isPlain ? "" : headerLine(header) + "\n";
+    let chunk = isPlain(format) ? "" : headerLine(header) + "\n";
     let written = 0;
     for (const seq of seqs) {
       chunk += write(mask(log.raw(seq)));

@@ -1,6 +1,7 @@
-import type { Session } from "../../model/session.ts";
+import { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
 import type { RawRecord, UnreadableData } from "../../protocol/records.ts";
+import type { Recorded } from "../mask/mask-session.ts";
 
 const RECORDS_A_STEP = 1024;
 
@@ -9,19 +10,23 @@ const RECORDS_A_STEP = 1024;
  * each source comes whole, one after another, without the events that a branch abandoned.
  */
 export async function streamedSeqs(
-  session: Session,
+  recorded: Recorded,
   signal?: AbortSignal,
 ): Promise<Iterable<number>> {
-  const { log, lastSeq } = session;
+  const { log } = recorded;
+  const { lastSeq } = log;
   const slices = new Slices(signal);
-  const bySource = new Map(session.sources.map((source) => [source, [] as number[]]));
+  const bySource = new Map<string, number[]>();
   const branched = new Set<string>();
   for (const seq of log.seqs(1, lastSeq)) {
     const { source, kind, type } = log.label(seq);
+    if (kind !== "gap" && !bySource.has(source)) bySource.set(source, []);
     if (kind === "event" || kind === "unreadable") bySource.get(source)!.push(seq);
     if (kind === "mark" && type === "branch") branched.add(source);
     if (seq % RECORDS_A_STEP === 0 && slices.due) await slices.pause();
   }
+  if (branched.size === 0) return inTurn(bySource.values());
+  const session = recorded instanceof Session ? recorded : await folded(recorded, slices);
   for (const source of branched) {
     const kept = session.eventsThrough(lastSeq, source);
     let next = 0;
@@ -30,6 +35,15 @@ export async function streamedSeqs(
     await slices.pause();
   }
   return inTurn(bySource.values());
+}
+
+async function folded({ header, log }: Recorded, slices: Slices): Promise<Session> {
+  const session = new Session(header);
+  for (const seq of log.seqs()) {
+    session.append(log.record(seq));
+    if (slices.due) await slices.pause();
+  }
+  return session;
 }
 
 function* inTurn(lists: Iterable<number[]>): Generator<number> {

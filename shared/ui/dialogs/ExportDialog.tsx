@@ -90,7 +90,7 @@ export function ExportDialog() {
       </div>
       <DialogActions
         error={error}
-        progress={work && <progress aria-label="Export progress" value={progress} />}
+        progress={work && <progress aria-label="Export progress" value={progress || undefined} />}
       >
         <button className="button primary" disabled={!!work || runs?.length === 0}>
           Save file

@@ -3,14 +3,18 @@ import type { ExportOptions } from "../../formats/write/export-session.ts";
 import type { Session } from "../../model/session.ts";
 
 /** Text is moved into blobs as it comes, so that a large export does not pile up on the heap. */
-const CHUNKS_PER_BLOB = 64;
+const BLOB_CHARS = 1024 * 1024;
 
 export async function exportFile(session: Session, options: ExportOptions) {
   const { chunks, masked } = await exportSession(session, options);
   const blobs: Blob[] = [];
   const pending: string[] = [];
+  let chars = 0;
   for await (const chunk of chunks) {
-    if (pending.push(chunk) === CHUNKS_PER_BLOB) blobs.push(new Blob(pending.splice(0)));
+    pending.push(chunk);
+    if ((chars += chunk.length) < BLOB_CHARS) continue;
+    blobs.push(new Blob(pending.splice(0)));
+    chars = 0;
   }
   // For any type that it knows, a browser may change the file name's ending.
   const type = options.format === "html" ? "text/html" : "application/octet-stream";

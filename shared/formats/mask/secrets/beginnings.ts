@@ -29,6 +29,15 @@ export class Beginnings {
     this.byKey.set(key, (this.byKey.get(key) ?? new Set<string>()).add(text));
   }
 
+  includes(other: Beginnings): boolean {
+    const hasAll = (own: Pick<Set<string>, "has"> | undefined, texts: Iterable<string>) =>
+      [...texts].every((text) => own?.has(text));
+    return (
+      hasAll(this.masked, other.masked.keys()) &&
+      [...other.byKey].every(([key, texts]) => hasAll(this.byKey.get(key), texts))
+    );
+  }
+
   /** Strings that the rules would misread if they saw them whole, with their masks. */
   setExact(exact: Map<string, string>): void {
     this.exact = exact;

@@ -96,6 +96,15 @@ export class KnownSecrets {
     this.settled = true;
   }
 
+  /** Whether these hold all that `other` found. One with JSON in it is read differently once known. */
+  includes(other: KnownSecrets): boolean {
+    return (
+      [...other.rules.keys()].every((secret) => this.rules.has(secret)) &&
+      [...other.distinctive].every((secret) => this.distinctive.has(secret)) &&
+      !this.sorted.some((secret) => /^\s*["[{]|[[{]\s*["{]/.test(secret))
+    );
+  }
+
   lookForRemnants(): void {
     this.remnants = new Remnants(this.distinctive);
   }

@@ -55,6 +55,8 @@ export const holdsModelToken = (object: Branch) => memberOf(object, "logprob") !
 export class Pairs {
   /** Where such values stood, as in `context/0`. A patch names only the place. */
   private readonly seen = new Map<string, Secrecy>();
+  /** How often something new was learned. */
+  changes = 0;
 
   get any(): boolean {
     return this.seen.size > 0;
@@ -68,7 +70,10 @@ export class Pairs {
       if (!secrecy || place.secrecy === "always") return;
       // A CUSTOM event named "token" is how many backends stream.
       place.secrecy = secrecy === "token" ? "maybe" : secrecy;
-      if (object.parent) this.seen.set(`${object.key}/${object.step}`, place.secrecy);
+      const where = `${object.key}/${object.step}`;
+      if (!object.parent || this.seen.get(where) === place.secrecy) return;
+      this.seen.set(where, place.secrecy);
+      this.changes++;
     });
     return place;
   }

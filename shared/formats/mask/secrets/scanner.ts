@@ -9,15 +9,8 @@ import type { KnownSecrets } from "./known-secrets.ts";
 import { escapeLike, jsonIn, LooseJson, stringIn } from "./loose-json.ts";
 import type { Branch, Leaf, Node, Unread } from "./loose-json.ts";
 import type { Pieces } from "./pieces.ts";
-import {
-  fieldPlace,
-  holdsModelToken,
-  itemPlace,
-  namesNextItem,
-  Pairs,
-  topPlace,
-} from "./places.ts";
-import type { Place } from "./places.ts";
+import { fieldPlace, holdsModelToken, itemPlace, namesNextItem, topPlace } from "./places.ts";
+import type { Pairs, Place } from "./places.ts";
 import { PlainText } from "./plain-text.ts";
 
 /** JSON inside more strings than this is read as prose. */
@@ -30,7 +23,6 @@ const LIST_OF_PIECES = /(?:chunk|delta|token|part|fragment|piece)s$/i;
  */
 export class Scanner {
   private readonly plain: PlainText;
-  private readonly pairs = new Pairs();
   private readonly parts = new Parts();
   /** The last token's text up to its delta, in which nothing was suspect. */
   private tokenHead = "";
@@ -41,6 +33,7 @@ export class Scanner {
   constructor(
     private readonly known: KnownSecrets,
     private readonly beginnings: Beginnings,
+    private readonly pairs: Pairs,
   ) {
     this.plain = new PlainText(known);
   }

@@ -1,0 +1,59 @@
+import { RecordLog } from "../../model/log/record-log.ts";
+import { Session } from "../../model/session.ts";
+import { Slices } from "../../model/slices.ts";
+import { BorrowedLines } from "../../model/what-if/borrowed-lines.ts";
+import { parseRecord } from "../../protocol/parse-record.ts";
+import type { MaskOptions, Recorded, SessionMask } from "./mask-session.ts";
+import { endsStep } from "./masker.ts";
+
+/** A recording's records, masked and folded anew. It borrows the text that stays the same. */
+export class MaskedSession extends Session {
+  private readonly lines: BorrowedLines;
+  /** Something was reported or closed only because the records ended there. */
+  private endedMidway = false;
+
+  constructor(
+    private readonly recorded: Recorded,
+    private readonly masking: SessionMask,
+  ) {
+    const lines = new BorrowedLines(recorded.log.text);
+    super(masking.header, new RecordLog(lines));
+    this.lines = lines;
+  }
+
+  async foldThrough(last: number, { onProgress, signal }: MaskOptions): Promise<this> {
+    const { log } = this.recorded;
+    const slices = new Slices(signal);
+    for (let seq = this.lastSeq + 1; seq <= last; seq = log.next(seq)) {
+      const raw = log.raw(seq);
+      const record = this.masking.mask(raw);
+      if (record === raw) this.lines.instead = log.indexOf(seq);
+      this.append(parseRecord(record));
+      if (!endsStep(raw) || !slices.due) continue;
+      onProgress?.(seq / last);
+      await slices.pause();
+    }
+    onProgress?.(1);
+    return this;
+  }
+
+  async foldToEnd(options: MaskOptions): Promise<this> {
+    await this.foldThrough(this.masking.lastSeq, options);
+    const settled = () =>
+      this.problems.length + this.spans.all.filter(({ outcome }) => outcome !== "open").length;
+    const before = settled();
+    this.finish();
+    this.endedMidway = settled() !== before;
+    return this;
+  }
+
+  /**
+   * The session with what its recording has gained: usually this one, grown. Undefined if the
+   * recording has to be masked anew, since a new record can reveal an earlier secret.
+   */
+  async caughtUp(options: MaskOptions): Promise<MaskedSession | undefined> {
+    const { recorded, masking } = this;
+    if (!(await masking.extend(options))) return undefined;
+    return (this.endedMidway ? new MaskedSession(recorded, masking) : this).foldToEnd(options);
+  }
+}
