@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { sessionText } from "../hub/test-support/test-hub.ts";
 import * as e from "../test-support/events.ts";
+import { holdPauses } from "./support/held-pauses.ts";
 import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
@@ -90,28 +91,11 @@ test("a long search shows its progress, and can be cancelled and taken up again"
   );
   const { page, viewer, tab, ask } = await openSession([...SHOP.slice(0, 2), ...counts]);
   await tab("Blame");
-  // The pauses between slices last until the test ends them, and each slice is over at once.
-  await page.evaluate(() => {
-    const { postMessage } = MessagePort.prototype;
-    const { now } = performance;
-    const paused = [];
-    let time = performance.now();
-    performance.now = () => (time += 20);
-    MessagePort.prototype.postMessage = function (message) {
-      if (this.onmessage === null && message === null && new Error().stack.includes("pause")) {
-        paused.push(this);
-      } else postMessage.call(this, message);
-    };
-    window.release = () => {
-      performance.now = now;
-      MessagePort.prototype.postMessage = postMessage;
-      for (const port of paused) port.postMessage(null);
-    };
-  });
+  const release = await holdPauses(page);
   await ask("cart.total");
   await page.getByRole("progressbar", { name: "Records searched" }).waitFor();
   await viewer.button("Cancel").click();
-  await page.evaluate(() => window.release());
+  await release();
   await page.getByText("Cancelled").waitFor();
   expect(await page.getByText("3,001 changes").count()).toBe(0);
   await viewer.button("Go on").click();

@@ -6,6 +6,7 @@ import { engineApp } from "../shared/ui/test-support/stores.ts";
 import { run, text } from "../test-support/events.ts";
 import { jsonl } from "../test-support/file-text.ts";
 import { describeWithPublicData, publicData } from "../test-support/public-data.ts";
+import { holdPauses } from "./support/held-pauses.ts";
 import { GOOD_AND_BAD, sessionText } from "./support/recordings.ts";
 import { viewerTabs } from "./support/viewer-tabs.ts";
 
@@ -87,6 +88,22 @@ test("with one run, the view asks for a second recording, which becomes B", asyn
   await step.getByText("First difference: only A has assistant").waitFor();
   await viewer.button("Close this file").click();
   await page.getByText("Comparing takes two runs or two sessions").waitFor();
+});
+
+test("a long comparison shows its progress, and can be cancelled and begun again", async () => {
+  const { page, viewer, pick, tab, verdict } = await openTab();
+  await pick("shop.jsonl", GOOD_AND_BAD);
+  await viewer.select("RUN_STARTED");
+  await page.locator(".import-progress").waitFor({ state: "detached" });
+  const release = await holdPauses(page);
+  await tab("Compare");
+  await page.getByRole("progressbar", { name: "Comparison progress" }).waitFor();
+  await viewer.button("Cancel").click();
+  await release();
+  await page.getByText("Cancelled").waitFor();
+  expect(await verdict()).toEqual([]);
+  await viewer.button("Compare again").click();
+  await expect.poll(verdict).toEqual(["2 of 7 steps differ"]);
 });
 
 describeWithPublicData("cases", "the shop's session", () => {

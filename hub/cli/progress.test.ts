@@ -1,36 +1,71 @@
-import { afterEach, expect, it, vi } from "vitest";
-import { Progress } from "./progress.ts";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
 
-const { isTTY } = process.stderr;
+const CLEAR = "\r\x1b[K";
+const wereTerminals = [process.stdout.isTTY, process.stderr.isTTY];
+let screen: string[];
+let withProgress, print;
+
+beforeEach(async () => {
+  vi.resetModules();
+  ({ withProgress } = await import("./progress.ts"));
+  ({ print } = await import("./terminal.ts"));
+  vi.useFakeTimers();
+  process.stdout.isTTY = process.stderr.isTTY = true;
+  screen = [];
+  for (const stream of [process.stdout, process.stderr]) {
+    vi.spyOn(stream, "write").mockImplementation((text) => screen.push(text) > 0);
+  }
+});
+
 afterEach(() => {
-  process.stderr.isTTY = isTTY;
+  [process.stdout.isTTY, process.stderr.isTTY] = wereTerminals;
   vi.restoreAllMocks();
   vi.useRealTimers();
 });
 
-/** What is drawn while a quarter of a file takes this long to read. */
-async function drawn(onTerminal: boolean, milliseconds: number) {
-  vi.useFakeTimers();
-  process.stderr.isTTY = onTerminal;
-  const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+/** Reads a quarter of a file, which takes this long. */
+function read(milliseconds: number) {
   async function* chunks() {
     yield new Uint8Array(25);
   }
-  await Progress.during(async (progress) => {
-    const input = progress.reading({ name: "logs/bug.sse", bytes: 100, chunks });
+  return withProgress(async (work) => {
+    const input = work.reading({ name: "logs/bug.sse", bytes: 100, chunks }, "bug.sse");
     for await (const _ of input.chunks()) vi.advanceTimersByTime(milliseconds);
   });
-  return write.mock.calls.map(([text]) => text);
 }
 
+const QUARTER = `${CLEAR}25% of bug.sse (Ctrl+C cancels)`;
+
 it("shows slow work on a terminal, and clears the line afterwards", async () => {
-  expect(await drawn(true, 550)).toEqual(["\r\x1b[K25% of bug.sse (Ctrl+C cancels)", "\r\x1b[K"]);
+  await read(550);
+  expect(screen).toEqual([QUARTER, CLEAR]);
 });
 
 it("shows nothing for quick work", async () => {
-  expect(await drawn(true, 450)).toEqual([]);
+  await read(450);
+  expect(screen).toEqual([]);
+});
+
+it("shows quick steps that add up", async () => {
+  await read(450);
+  await read(150);
+  expect(screen).toEqual([QUARTER, CLEAR]);
+});
+
+it("makes way for results, and comes back when they pause", async () => {
+  await withProgress(async (work) => {
+    const { onProgress } = work.step("the search");
+    vi.advanceTimersByTime(500);
+    await print("found");
+    onProgress(0.5);
+    vi.advanceTimersByTime(500);
+  });
+  const shown = (share) => `${CLEAR}${share} of the search (Ctrl+C cancels)`;
+  expect(screen).toEqual([shown("0%"), CLEAR, "found\n", shown("50%"), CLEAR]);
 });
 
 it("shows nothing in a log", async () => {
-  expect(await drawn(false, 5000)).toEqual([]);
+  process.stderr.isTTY = false;
+  await read(5000);
+  expect(screen).toEqual([]);
 });

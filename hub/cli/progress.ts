@@ -1,68 +1,31 @@
-import { basename } from "node:path";
-import { formatBytes } from "../../shared/model/format.ts";
-import type { Input } from "../queries/input.ts";
-import { inert } from "./terminal.ts";
+import { PATIENCE, Work } from "../queries/work.ts";
+import { clearStatus, showStatus, silentSince } from "./terminal.ts";
 
-const PATIENCE = 500;
 const REDRAW_INTERVAL = 100;
-const CLEAR_LINE = "\r\x1b[K";
 const INTERRUPTED = 130;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
-/** One line on a terminal that says how far slow work has come. Ctrl+C ends the work cleanly. */
-export class Progress {
-  private describe = () => "Working";
-  private timer: NodeJS.Timeout | undefined;
-  private isShown = false;
-
-  static async during<Result>(work: (progress: Progress) => Promise<Result>): Promise<Result> {
-    const progress = new Progress();
-    const cancel = () => {
-      progress.hide();
-      process.exit(INTERRUPTED);
-    };
-    process.once("SIGINT", cancel).once("SIGTERM", cancel);
-    if (process.stderr.isTTY) progress.drawAfter(PATIENCE);
-    try {
-      return await work(progress);
-    } finally {
-      process.off("SIGINT", cancel).off("SIGTERM", cancel);
-      progress.hide();
-    }
-  }
-
-  /** The same input, whose reading shows here. */
-  reading(input: Input): Input {
-    let read = 0;
-    this.describe = () => {
-      const share = input.bytes ? `${Math.floor((100 * read) / input.bytes)}%` : formatBytes(read);
-      return `${share} of ${basename(input.name)}`;
-    };
-    async function* chunks() {
-      read = 0;
-      for await (const chunk of input.chunks()) {
-        read += chunk.length;
-        yield chunk;
-      }
-    }
-    return { ...input, chunks };
-  }
-
-  show(describe: () => string): void {
-    this.describe = describe;
-  }
-
-  hide(): void {
-    clearTimeout(this.timer);
-    if (this.isShown) process.stderr.write(CLEAR_LINE);
-    this.isShown = false;
-  }
-
-  private drawAfter(delay: number): void {
-    this.timer = setTimeout(() => {
-      const line = `${inert(this.describe())} (Ctrl+C cancels)`;
-      process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
-      this.isShown = true;
-      this.drawAfter(REDRAW_INTERVAL);
-    }, delay).unref();
+/**
+ * Says on a terminal how far slow work has come, whenever nothing else has been printed for a while.
+ * Ctrl+C ends the work cleanly.
+ */
+export async function withProgress<Result>(run: (work: Work) => Promise<Result>): Promise<Result> {
+  const work = new Work();
+  const cancel = () => {
+    clearStatus();
+    process.exit(INTERRUPTED);
+  };
+  const draw = () => {
+    if (performance.now() - silentSince() < PATIENCE) return;
+    showStatus(`${work.describe()} (Ctrl+C cancels)`);
+  };
+  for (const signal of ENDING_SIGNALS) process.once(signal, cancel);
+  const timer = process.stderr.isTTY ? setInterval(draw, REDRAW_INTERVAL).unref() : undefined;
+  try {
+    return await run(work);
+  } finally {
+    for (const signal of ENDING_SIGNALS) process.off(signal, cancel);
+    clearInterval(timer);
+    clearStatus();
   }
 }

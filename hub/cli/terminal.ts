@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { fstatSync } from "node:fs";
 import { COULD_NOT_RUN } from "./failure.ts";
 
 const FLUSH_CHARS = 64 * 1024;
+const CLEAR_LINE = "\r\x1b[K";
 
 /** Control characters, which a terminal obeys, and the marks that reorder the text around them. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -9,6 +11,29 @@ const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** One line that a terminal only shows. JSON means the same afterwards: these are its escapes. */
 export function inert(line: string): string {
   return line.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+let printedAt = 0;
+let hasStatus = false;
+
+/** When something was last printed that may be on the screen. */
+export const silentSince = () => printedAt;
+
+/** Shows a line that the next one, or any output, replaces. */
+export function showStatus(line: string): void {
+  process.stderr.write(CLEAR_LINE + inert(line).slice(0, (process.stderr.columns || 80) - 1));
+  hasStatus = true;
+}
+
+export function clearStatus(): void {
+  if (hasStatus) process.stderr.write(CLEAR_LINE);
+  hasStatus = false;
+}
+
+/** Whoever reads a pipe, as `less` or `grep` does, may use the screen at any time from then on. */
+function takeScreen(byPipe: boolean): void {
+  clearStatus();
+  printedAt = byPipe ? Infinity : Math.max(printedAt, performance.now());
 }
 
 /** Writes lines to standard output, no faster than they are read. */
@@ -29,6 +54,7 @@ export function print(...lines: string[]): Promise<void> {
 
 /** Writes to standard error, so that it never mixes with a result. */
 export function tell(...lines: string[]): void {
+  takeScreen(false);
   process.stderr.write(lines.map((line) => inert(line) + "\n").join(""));
 }
 
@@ -48,6 +74,8 @@ export function tolerateClosedPipes(): void {
 }
 
 export async function write(output: string | Uint8Array): Promise<void> {
+  const stats = process.stdout.isTTY ? undefined : fstatSync(process.stdout.fd);
+  if (!stats || stats.isFIFO() || stats.isSocket()) takeScreen(stats !== undefined);
   if (readerLeft || process.stdout.write(output)) return;
   await once(process.stdout, "drain").catch(() => {});
 }

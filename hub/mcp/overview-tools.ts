@@ -35,9 +35,9 @@ export const runs = tool(
     order: z.enum(["oldest", "newest", "slowest"]).default("oldest").describe("Which come first"),
     ...paging,
   },
-  async (input, { recordings, signal }) => {
-    const session = await recordings.open(input.session);
-    const all = [...(await findRuns(session, signal))];
+  async (input, { recordings, work }) => {
+    const session = await recordings.open(input.session, work);
+    const all = [...(await findRuns(session, work))];
     if (input.order === "newest") all.reverse();
     if (input.order === "slowest") all.sort((a, b) => (b.duration ?? -1) - (a.duration ?? -1));
     const lines = await page(all, input, (run) => {
@@ -64,8 +64,8 @@ export const problems = tool(
     run: z.coerce.string().optional().describe("Only in this run: its number, its id, or last"),
     ...paging,
   },
-  async (input, { recordings }) => {
-    const session = await recordings.open(input.session);
+  async (input, { recordings, work }) => {
+    const session = await recordings.open(input.session, work);
     const run = input.run === undefined ? undefined : findRun(session, input.run);
     const all = session.problems
       .filter(({ severity }) => severity === (input.severity ?? severity))

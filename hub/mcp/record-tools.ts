@@ -33,12 +33,14 @@ export const events = tool(
       ),
     ...paging,
   },
-  async (input, { recordings, signal }) => {
+  async (input, { recordings, work }) => {
     checkFilter(input.filter);
-    const session = await recordings.open(input.session);
+    const session = await recordings.open(input.session, work);
     const timeline = new Timeline(session, { filter: input.filter });
-    const slices = new Slices(signal);
-    while (!timeline.scan(slices)) await slices.pause();
+    const { signal, onProgress } = work.step("the records searched");
+    for (const slices = new Slices(signal); !timeline.scan(slices); await slices.pause()) {
+      onProgress(timeline.progress);
+    }
     const places = Array.from({ length: timeline.rowCount }).keys();
     const lines = await page(places, input, (at) => rowLine(timeline, timeline.row(at)));
     return [`${timeline.matchCount} of ${plural(session.log.count, "record")} match`, ...lines];
@@ -74,8 +76,8 @@ export const record = tool(
     pointer: z.string().default("").describe("A JSON Pointer into its data, such as /delta/0"),
     offset,
   },
-  async (input, { recordings }) => {
-    const { log, lastSeq } = await recordings.open(input.session);
+  async (input, { recordings, work }) => {
+    const { log, lastSeq } = await recordings.open(input.session, work);
     if (input.seq > lastSeq) throw new HubError(`The last record is ${lastSeq}.`);
     const { seq, source, kind, data } = log.record(input.seq);
     const value = await valuePage(data as Json, input.pointer, input.offset);

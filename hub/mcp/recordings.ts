@@ -1,14 +1,13 @@
-import { statSync } from "node:fs";
-import { maskedCopy, maskSession } from "../../shared/formats/mask/mask-session.ts";
-import { UnreadableFileError } from "../../shared/formats/unreadable-file.ts";
+import { maskSession } from "../../shared/formats/mask/mask-session.ts";
 import { Session } from "../../shared/model/session.ts";
 import { HubError } from "../hub-error.ts";
 import { findInput, storedInput } from "../queries/input.ts";
 import type { Input } from "../queries/input.ts";
-import { loadInput } from "../queries/load.ts";
 import { listSessions, liveSessionIds } from "../queries/sessions.ts";
+import type { Work } from "../queries/work.ts";
 import type { SessionFolder } from "../store/session-folder.ts";
 import { userDataFolder } from "../user-data.ts";
+import { MaskedFile } from "./masked-file.ts";
 import { readableFile } from "./readable-files.ts";
 
 /** Enough for both sides of a diff and one more. */
@@ -16,7 +15,7 @@ const KEPT_SESSIONS = 3;
 
 /** What an agent may read. It gives out only masked sessions, so no query can see a secret. */
 export class Recordings {
-  private readonly kept = new Map<string, { version: string; session: Promise<Session> }>();
+  private readonly kept = new Map<string, MaskedFile>();
   /** The real id of each session whose own holds a secret. */
   private readonly realIds = new Map<string, string>();
 
@@ -51,17 +50,13 @@ export class Recordings {
     return stored !== undefined && (await this.liveIds()).has(stored.id);
   }
 
-  /** A file that has changed is masked anew, since a new record can reveal an earlier secret. */
-  open(name: string): Promise<Session> {
-    const input = this.find(name);
-    const version = `${input.bytes} ${statSync(input.name).mtimeMs}`;
-    const known = this.kept.get(input.name);
-    const entry = known?.version === version ? known : { version, session: loadMasked(input) };
-    this.kept.delete(input.name);
-    this.kept.set(input.name, entry);
+  open(name: string, work: Work): Promise<Session> {
+    const path = this.find(name).name;
+    const file = this.kept.get(path) ?? new MaskedFile();
+    this.kept.delete(path);
+    this.kept.set(path, file);
     if (this.kept.size > KEPT_SESSIONS) this.kept.delete(this.kept.keys().next().value!);
-    entry.session.catch(() => this.kept.delete(input.name));
-    return entry.session;
+    return file.open(() => findInput(path, this.folder), work);
   }
 
   private liveIds(): Promise<Set<string>> {
@@ -79,18 +74,6 @@ export class Recordings {
       "That is neither a stored session's id nor a file that this server may read. " +
         `It reads files under: ${this.readable.join(", ") || "no folder"}. ` +
         "The user can add a folder with --allow.",
-    );
-  }
-}
-
-async function loadMasked(input: Input): Promise<Session> {
-  try {
-    return await maskedCopy(await loadInput(input), "secrets");
-  } catch (error) {
-    if (!(error instanceof UnreadableFileError)) throw error;
-    // The reader's own message may quote the file.
-    throw new HubError(
-      "That file is no recording that can be read. `agui-inspector check` says why.",
     );
   }
 }

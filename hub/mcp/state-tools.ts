@@ -36,8 +36,8 @@ export const state = tool(
     ...whichState,
     offset,
   },
-  async (input, { recordings }) => {
-    const answer = findState(await recordings.open(input.session), input);
+  async (input, { recordings, work }) => {
+    const answer = findState(await recordings.open(input.session, work), input);
     const { messages, status, app, partial, stoppedAt } = answer;
     if (input.app && app === undefined) {
       throw new HubError("The app's own state was not recorded by then. Leave out `app`.");
@@ -61,10 +61,13 @@ export const blame = tool(
     ...whichState,
     ...paging,
   },
-  async (input, { recordings, signal }) => {
-    const session = await recordings.open(input.session);
-    const { blame: found, last, changes } = findChanges(session, input, signal);
-    const lines = await page(changes, input, (change) => {
+  async (input, { recordings, work }) => {
+    const session = await recordings.open(input.session, work);
+    const { blame: found, last, pieces } = findChanges(session, input, work);
+    async function* changes() {
+      for await (const piece of pieces) yield* piece;
+    }
+    const lines = await page(changes(), input, (change) => {
       const { seq, cause, afterGap } = change;
       const doubt = afterGap ? " (or one of the missing records before it)" : "";
       const what = describeChange(found, change);
@@ -89,12 +92,19 @@ export const diff = tool(
     otherRun: runName.describe("B's run"),
     ...paging,
   },
-  async (input, { recordings, signal }) => {
+  async (input, { recordings, work }) => {
     if (input.otherSession === undefined && (!input.run || !input.otherRun)) {
       throw new HubError("Name two runs with `run` and `otherRun`, or name `otherSession`.");
     }
-    const a = findSide(await recordings.open(input.session), input.run);
-    const b = findSide(await recordings.open(input.otherSession ?? input.session), input.otherRun);
-    return page(diffReport(await compare(a, b, signal), CHANGES_A_STEP), input, (line) => line);
+    const a = findSide(await recordings.open(input.session, work), input.run);
+    const b = findSide(
+      await recordings.open(input.otherSession ?? input.session, work),
+      input.otherRun,
+    );
+    return page(
+      diffReport(await compare(a, b, work.step("the comparison")), CHANGES_A_STEP),
+      input,
+      (line) => line,
+    );
   },
 );

@@ -1,11 +1,12 @@
-import type { McpServer } from "@modelcontextprotocol/server";
+import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { errorCode, HubError } from "../hub-error.ts";
+import { PATIENCE, Work } from "../queries/work.ts";
 import type { Recordings } from "./recordings.ts";
 
 export interface Asking {
   recordings: Recordings;
-  signal: AbortSignal;
+  work: Work;
 }
 
 export type Tool = (server: McpServer, recordings: Recordings) => void;
@@ -29,15 +30,31 @@ export function tool<Shape extends z.ZodRawShape>(
       name,
       { description, inputSchema, annotations },
       async (input, context) => {
+        const work = new Work(context.mcpReq.signal);
+        const timer = reportProgress(work, context);
         try {
-          const asking = { recordings, signal: context.mcpReq.signal };
+          const asking = { recordings, work };
           const lines = await answer(input as z.output<z.ZodObject<Shape>>, asking);
           return reply(lines.join("\n"));
         } catch (error) {
           return { ...reply(safeMessage(error)), isError: true };
+        } finally {
+          clearInterval(timer);
         }
       },
     );
+}
+
+/** `progress` has to rise, and how many steps there will be is not known, so it counts the reports. */
+function reportProgress(work: Work, { mcpReq }: ServerContext): NodeJS.Timeout | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let count = 0;
+  return setInterval(() => {
+    if (mcpReq.signal.aborted) return;
+    const params = { progressToken, progress: ++count, message: work.describe() };
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+  }, PATIENCE);
 }
 
 /** Our own errors are made of the question and of masked data. Any other could quote a file. */

@@ -5,6 +5,7 @@ import { Slices } from "../../shared/model/slices.ts";
 import { HubError } from "../hub-error.ts";
 import { findState } from "./state.ts";
 import type { StateAnswer } from "./state.ts";
+import type { Work } from "./work.ts";
 
 export interface BlameQuestion {
   /** A JSON Pointer into `{ messages, state, status }`, or with `app` into the app's own state. */
@@ -19,8 +20,8 @@ export interface BlameAnswer {
   blame: Blame;
   /** The source that was chosen, as it is at the end. */
   last: StateAnswer;
-  /** In order, and found as they are asked for. */
-  changes: AsyncGenerator<ValueChange>;
+  /** In order, and found as they are asked for. Each piece ends when its time is up. */
+  pieces: AsyncGenerator<Iterable<ValueChange>>;
 }
 
 export function checkPointer({ pointer, app }: BlameQuestion): void {
@@ -37,11 +38,7 @@ export function checkPointer({ pointer, app }: BlameQuestion): void {
   );
 }
 
-export function findChanges(
-  session: Session,
-  question: BlameQuestion,
-  signal?: AbortSignal,
-): BlameAnswer {
+export function findChanges(session: Session, question: BlameQuestion, work: Work): BlameAnswer {
   checkPointer(question);
   const { pointer, app = false, source } = question;
   const last = findState(session, { source });
@@ -49,9 +46,13 @@ export function findChanges(
     throw new HubError("The app's own state was not recorded. Only the bridge records it.");
   }
   const blame = new Blame(session, { source: last.source ?? "", app, pointer });
-  return { blame, last, changes: inSlices(blame, new Slices(signal)) };
+  return { blame, last, pieces: inSlices(blame, work) };
 }
 
-async function* inSlices(blame: Blame, slices: Slices): AsyncGenerator<ValueChange> {
-  for (; blame.progress < 1; await slices.pause()) yield* blame.scan(slices);
+async function* inSlices(blame: Blame, work: Work): BlameAnswer["pieces"] {
+  const { signal, onProgress } = work.step("the records searched");
+  for (const slices = new Slices(signal); blame.progress < 1; await slices.pause()) {
+    yield blame.scan(slices);
+    onProgress(blame.progress);
+  }
 }

@@ -9,6 +9,7 @@ import { HubError } from "../hub-error.ts";
 import { pullRecords } from "../store/pull-records.ts";
 import type { Input } from "./input.ts";
 import { loadInput } from "./load.ts";
+import type { Work } from "./work.ts";
 
 const PIECE_CHARS = 256 * 1024;
 
@@ -23,18 +24,26 @@ export function checkFilter(filter: string): void {
 }
 
 /** The records that match a filter, in pieces. With no filter, none of them are kept in memory. */
-export async function* findRecords(input: Input, filter = ""): AsyncGenerator<FoundRecord[]> {
+export async function* findRecords(
+  input: Input,
+  work: Work,
+  filter = "",
+): AsyncGenerator<FoundRecord[]> {
   if (!filter.trim()) return yield* pullRecords(input.name, input.chunks());
   checkFilter(filter);
 
   // A term such as is:problem can depend on later records.
   const session = await loadInput(input);
   const { matches, patterns } = compileFilter(filter, session);
-  const slices = new Slices();
+  const { signal, onProgress } = work.step("the records searched");
+  const slices = new Slices(signal);
   const piece: FoundRecord[] = [];
   let chars = 0;
   for (const seq of session.log.seqs()) {
-    if (seq % 256 === 0 && slices.due) await slices.pause();
+    if (seq % 256 === 0 && slices.due) {
+      onProgress(seq / session.lastSeq);
+      await slices.pause();
+    }
     if (!matches(seq)) continue;
     const excerpt = (summary: string) =>
       patterns.every((pattern) => matchesIn(summary, [pattern]).length > 0)

@@ -9,6 +9,8 @@ export interface Input {
   name: string;
   /** Known for a file, which can also be read twice; not for a pipe. */
   bytes?: number;
+  /** A hub recorded it, and will only ever add to it. */
+  onlyGrows?: boolean;
   chunks(): AsyncIterable<Uint8Array>;
 }
 
@@ -16,7 +18,7 @@ export function storedInput(folder: SessionFolder, { id, path, bytes }: SessionF
   // The hub may be in the middle of a line of a session that it is recording.
   const isRecorded = existsSync(folder.secretPathOf(id));
   const whole = isRecorded ? LineFile.read(path, (file) => file.lineStartBefore(bytes)) : bytes;
-  return { name: path, bytes: whole, chunks: () => fileChunks(path, whole) };
+  return { name: path, bytes: whole, onlyGrows: isRecorded, chunks: () => fileChunks(path, whole) };
 }
 
 /** A path, a stored session's id, `latest`, or `-` for standard input. A path comes first. */

@@ -5,11 +5,14 @@ import type { Session } from "../../shared/model/session.ts";
 import { Slices } from "../../shared/model/slices.ts";
 import type { Span } from "../../shared/model/timeline/span.ts";
 import { HubError } from "../hub-error.ts";
+import type { Work } from "./work.ts";
 
-export async function findRuns(session: Session, signal?: AbortSignal): Promise<RunFigures[]> {
+export async function findRuns(session: Session, work: Work): Promise<RunFigures[]> {
   const table = RunTable.of(session);
-  const slices = new Slices(signal);
-  while (!table.scan(slices)) await slices.pause();
+  const { signal, onProgress } = work.step("the runs measured");
+  for (const slices = new Slices(signal); !table.scan(slices); await slices.pause()) {
+    onProgress((table.runs.at(-1)?.lastSeq ?? 0) / session.lastSeq);
+  }
   return table.runs;
 }
 

@@ -1,4 +1,3 @@
-import { fstatSync } from "node:fs";
 import type { Blame, ValueChange } from "../../../shared/model/blame/blame.ts";
 import { describeChange } from "../../../shared/model/blame/describe-change.ts";
 import { valueIn } from "../../../shared/model/blame/target.ts";
@@ -6,7 +5,7 @@ import { checkPointer, findChanges } from "../../queries/blame.ts";
 import { loadInput } from "../../queries/load.ts";
 import type { FolderFlags } from "../flags.ts";
 import { readFile } from "../read-file.ts";
-import { outputIsClosed, print, tell } from "../terminal.ts";
+import { outputIsClosed, printLines, tell } from "../terminal.ts";
 import { tellOtherSources } from "./state.ts";
 
 interface BlameFlags extends FolderFlags {
@@ -18,17 +17,19 @@ interface BlameFlags extends FolderFlags {
 export async function run(file: string, pointer: string, flags: BlameFlags): Promise<void> {
   const question = { pointer, app: flags.app, source: flags.source };
   checkPointer(question);
-  const sharesTheScreen = !fstatSync(process.stdout.fd).isFile();
   const format = flags.json ? jsonLine : readableLine;
-  const { blame, last, found, unsure } = await readFile(file, flags, async (input, progress) => {
-    const answer = { ...findChanges(await loadInput(input), question), found: 0, unsure: 0 };
-    progress.show(() => `${Math.floor(100 * answer.blame.progress)}% of the records searched`);
-    for await (const change of answer.changes) {
-      if (sharesTheScreen) progress.hide();
-      await print(format(answer.blame, change));
+  const { blame, last, found, unsure } = await readFile(file, flags, async (input, work) => {
+    const answer = { ...findChanges(await loadInput(input), question, work), found: 0, unsure: 0 };
+    function* lines(changes: Iterable<ValueChange>) {
+      for (const change of changes) {
+        answer.found++;
+        if (change.afterGap) answer.unsure ||= change.seq;
+        yield format(answer.blame, change);
+      }
+    }
+    for await (const changes of answer.pieces) {
+      await printLines(lines(changes));
       if (outputIsClosed()) break;
-      answer.found++;
-      if (change.afterGap) answer.unsure ||= change.seq;
     }
     return answer;
   });

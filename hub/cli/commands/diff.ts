@@ -6,7 +6,7 @@ import { differenceFacts, diffReport, findSide } from "../../queries/diff.ts";
 import { loadInput } from "../../queries/load.ts";
 import { FOUND_FAULT } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
-import { Progress } from "../progress.ts";
+import { withProgress } from "../progress.ts";
 import { readFile } from "../read-file.ts";
 import { print, printLines } from "../terminal.ts";
 
@@ -28,7 +28,7 @@ export async function run(a: string, b: string, flags: DiffFlags): Promise<void>
   }
 
   const sides = [await sideOf(a), await sideOf(b)] as const;
-  const comparison = await Progress.during(() => compare(...sides));
+  const comparison = await withProgress((work) => compare(...sides, work.step("the comparison")));
   process.exitCode = comparison.alike ? 0 : FOUND_FAULT;
   if (flags.json) return print(jsonLine(comparison));
   await printLines(flags.all ? diffReport(comparison) : usualReport(comparison));

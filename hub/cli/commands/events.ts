@@ -1,4 +1,3 @@
-import { fstatSync } from "node:fs";
 import { recordLine } from "../../../shared/formats/session-file.ts";
 import type { Excerpt } from "../../../shared/model/filter/excerpt.ts";
 import { recordType } from "../../../shared/model/log/record-type.ts";
@@ -17,10 +16,8 @@ interface EventsFlags extends FolderFlags {
 
 export function run(file: string, flags: EventsFlags): Promise<void> {
   const format = flags.json ? jsonLine : readableLines();
-  const sharesTheScreen = !fstatSync(process.stdout.fd).isFile();
-  return readFile(file, flags, async (input, progress) => {
-    for await (const records of findRecords(input, flags.filter)) {
-      if (sharesTheScreen && records.length > 0) progress.hide();
+  return readFile(file, flags, async (input, work) => {
+    for await (const records of findRecords(input, work, flags.filter)) {
       await printLines(records.map(format));
       if (outputIsClosed()) return;
     }

@@ -4,11 +4,11 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { MaskMode } from "../../../shared/formats/mask/mask-session.ts";
 import { SESSION_SUFFIX } from "../../../shared/formats/session-file.ts";
-import { exportSession } from "../../../shared/formats/write/export-session.ts";
+import { exportRecords } from "../../../shared/formats/write/export-session.ts";
 import type { Export, ExportFormat } from "../../../shared/formats/write/export-session.ts";
 import { plural } from "../../../shared/model/format.ts";
 import { describeWriteFailure, errorCode, HubError } from "../../hub-error.ts";
-import { loadInput } from "../../queries/load.ts";
+import { loadRecords } from "../../queries/load.ts";
 import { withDraft } from "../../store/draft-file.ts";
 import { PRIVATE_FILE } from "../../user-data.ts";
 import { requireBuilt } from "../built-files.ts";
@@ -27,14 +27,11 @@ export async function run(file: string, flags: ExportFlags): Promise<void> {
   const viewerScript =
     format === "html" ? readFileSync(requireBuilt("viewer/viewer.js"), "utf8") : undefined;
 
-  const masked = await readFile(file, flags, async (input, progress) => {
+  const masked = await readFile(file, flags, async (input, work) => {
     if (output !== "-") checkDestination(output, input.name);
-    const session = await loadInput(input);
-    let done = 0;
-    progress.show(() => `${Math.floor(100 * done)}% of the export`);
-    const onProgress = (fraction: number) => (done = fraction);
-    const result = await exportSession(session, { format, mask, viewerScript, onProgress });
-    if (output === "-") progress.hide();
+    const recorded = await loadRecords(input);
+    const options = { format, mask, viewerScript, ...work.step("the export") };
+    const result = await exportRecords(recorded, options);
     await (output === "-" ? writeToStdout(result.chunks) : writeToFile(result.chunks, output));
     return result.masked;
   });

@@ -11,9 +11,9 @@ const HEADINGS =
   "RUN,ID,RECORDS,OUTCOME,DURATION,FIRST TOKEN,TOKENS,TOKENS/S,SIZE,USAGE,PROBLEMS,LONGEST GAP";
 
 export async function run(file: string, flags: FolderFlags & { json?: boolean }): Promise<void> {
-  const runs = await readFile(file, flags, async (input) => {
+  const runs = await readFile(file, flags, async (input, work) => {
     const session = await loadInput(input);
-    return (await findRuns(session)).map((each) => runFacts(session, each));
+    return (await findRuns(session, work)).map((each) => runFacts(session, each));
   });
   if (runs.length === 0) return tell("This recording holds no runs.");
   if (flags.json) return printLines(runs.map((each) => JSON.stringify(each)));

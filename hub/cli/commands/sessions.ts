@@ -3,7 +3,7 @@ import { listSessions, liveSessionIds } from "../../queries/sessions.ts";
 import type { StoredSession } from "../../queries/sessions.ts";
 import { userDataFolder } from "../../user-data.ts";
 import type { FolderFlags } from "../flags.ts";
-import { Progress } from "../progress.ts";
+import { withProgress } from "../progress.ts";
 import { sessionsFolder } from "../read-file.ts";
 import { table } from "../table.ts";
 import { printLines, tell } from "../terminal.ts";
@@ -12,7 +12,7 @@ const APP_CHARS = 40;
 
 export async function run(flags: FolderFlags & { json?: boolean }): Promise<void> {
   const folder = sessionsFolder(flags);
-  const [sessions, live] = await Progress.during(() =>
+  const [sessions, live] = await withProgress(() =>
     Promise.all([
       listSessions(folder),
       liveSessionIds(folder, userDataFolder()).catch((error: Error) => tell(error.message)),

@@ -2,9 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { align } from "./align.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { ItemMemo } from "./item-memo.ts";
 
-const letters = (a: string[], b: string[]) =>
-  align([a, b], [a.map((each) => each.toLowerCase()), b.map((each) => each.toLowerCase())]);
+const letters = (a: string[], b: string[]) => [
+  ...align([a, b], [a.map((each) => each.toLowerCase()), b.map((each) => each.toLowerCase())]),
+];
 
 const drawn = (a: string, b: string) =>
   letters([...a], [...b])
@@ -44,7 +46,7 @@ test.each([
       { get: (list, name) => (reads++, list[name]) },
     );
   const keys = [counted(keyA), counted(keyB)] as const;
-  align(keys, keys);
+  expect([...align(keys, keys)].length).toBeGreaterThanOrEqual(SIZE);
   expect(reads).toBeLessThan(30 * SIZE);
 });
 
@@ -57,5 +59,18 @@ test("a fingerprint ignores key order and nothing else", () => {
     x: at % 200,
     y: Math.floor(at / 200),
   }));
-  expect(new Set([...values, ...many].map(fingerprint)).size).toBe(values.length + many.length);
+  expect(new Set([...values, ...many].map((each) => fingerprint(each))).size).toBe(
+    values.length + many.length,
+  );
+});
+
+test("a fingerprint is the same with a memo, which spares reading an item twice", () => {
+  let reads = 0;
+  const item = (id: number) =>
+    Object.defineProperty({}, "id", { enumerable: true, get: () => (reads++, id) });
+  const items = Array.from({ length: 20 }, (_, id) => item(id));
+  const memo = new ItemMemo<number>();
+  const [first, second] = [1, 2].map(() => fingerprint(["title", { items }], memo));
+  expect(reads).toBe(20);
+  expect([first, second]).toEqual(Array(2).fill(fingerprint(["title", { items }])));
 });

@@ -17,27 +17,25 @@ type Matcher = (from: Match, to: Match) => Iterable<Match>;
  * whose `exact` key occurs once on each side; between those, the nearest equal `exact` keys, and
  * between those, the nearest equal `loose` keys.
  */
-export function align(exact: Keys, loose: Keys): Pair[] {
-  const pairs: Pair[] = [];
+export function align(exact: Keys, loose: Keys): Iterable<Pair> {
   const matchers = [equalEnds(exact), uniqueInOrder(exact), nearest(exact), nearest(loose)];
 
-  function fill(from: Match, to: Match, level: number): void {
+  function* fill(from: Match, to: Match, level: number): Generator<Pair> {
     let [a, b] = from;
     if (level === matchers.length || a === to[0] || b === to[1]) {
-      while (a < to[0]) pairs.push({ a: a++ });
-      while (b < to[1]) pairs.push({ b: b++ });
+      while (a < to[0]) yield { a: a++ };
+      while (b < to[1]) yield { b: b++ };
       return;
     }
     for (const match of matchers[level]!(from, to)) {
-      fill([a, b], match, level + 1);
+      if (a < match[0] || b < match[1]) yield* fill([a, b], match, level + 1);
       [a, b] = match;
-      pairs.push({ a: a++, b: b++ });
+      yield { a: a++, b: b++ };
     }
-    fill([a, b], to, level + 1);
+    yield* fill([a, b], to, level + 1);
   }
 
-  fill([0, 0], [exact[0].length, exact[1].length], 0);
-  return pairs;
+  return fill([0, 0], [exact[0].length, exact[1].length], 0);
 }
 
 function equalEnds([keysA, keysB]: Keys): Matcher {

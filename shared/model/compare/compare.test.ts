@@ -1,11 +1,15 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import * as events from "../../../test-support/events.ts";
 import { Session } from "../session.ts";
+import { Slices } from "../slices.ts";
 import { compare } from "./compare.ts";
 import { differenceOf } from "./difference.ts";
+import { Meaning } from "./meaning.ts";
 
 const { envelope, request, run, stateSnapshot, text, toolCall, toolResult } = events;
+
+afterEach(() => void vi.restoreAllMocks());
 
 function sessionOf(items, source?) {
   const session = new Session();
@@ -154,4 +158,31 @@ test("a request counts if both sides have one", async () => {
     false,
   );
   expect((await compared([asking("Hello"), ...reply], reply)).alike).toBe(true);
+});
+
+test("large snapshots are not parsed again, nor are the items walked that they repeat", async () => {
+  const docs = Array.from({ length: 300 }, (_, id) => ({ id, body: "word ".repeat(200) }));
+  const snapshots = (last: string) =>
+    [..."abcdefghi", last].map((body) => stateSnapshot({ docs: docs.with(7, { id: 7, body }) }));
+  const [a, b] = ["y", "z"].map((last) => ({ session: sessionOf(run(snapshots(last))) }));
+  const parse = vi.spyOn(JSON, "parse");
+  const walk = vi.spyOn(Meaning.prototype, "of");
+  const comparison = await compare(a, b);
+  expect(Math.max(...parse.mock.calls.map(([json]) => json.length))).toBeLessThan(1000);
+  expect(walk.mock.calls.length).toBeLessThan(2 * 4 * docs.length);
+  expect(differencesOf(comparison)).toMatchObject([{ changes: [{ path: "/docs/7/body" }] }]);
+});
+
+test("a comparison reports its progress, and pauses while it lines steps up too", async () => {
+  const side = { session: sessionOf(Array.from({ length: 600 }, () => run()).flat()) };
+  const fractions: number[] = [];
+  const pausers: string[] = [];
+  vi.spyOn(Slices.prototype, "due", "get").mockReturnValue(true);
+  vi.spyOn(Slices.prototype, "pause").mockImplementation(async () => {
+    pausers.push(new Error().stack);
+  });
+  await compare(side, side, { onProgress: (fraction) => fractions.push(fraction) });
+  expect(fractions).toEqual(fractions.toSorted((one, other) => one - other));
+  expect(fractions.at(-1)).toBeGreaterThan(0.8);
+  expect(pausers.filter((stack) => stack.includes("rowsOf")).length).toBeGreaterThan(4);
 });

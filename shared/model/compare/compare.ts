@@ -43,14 +43,29 @@ interface Reading extends Side {
   final: Json;
 }
 
+export interface CompareOptions {
+  /** From 0 to 1. */
+  onProgress?(fraction: number): void;
+  signal?: AbortSignal;
+}
+
+/** Of the whole work, for each side. */
+const READING_SHARE = 0.45;
+const ROWS_A_STEP = 256;
+
 /** Lines up two runs or sessions by what they mean. Live ones are taken as they stand now. */
-export async function compare(a: Side, b: Side, signal?: AbortSignal): Promise<Comparison> {
+export async function compare(
+  a: Side,
+  b: Side,
+  { onProgress, signal }: CompareOptions = {},
+): Promise<Comparison> {
   const slices = new Slices(signal);
-  const one = await read(a, slices);
-  const other = await read(b, slices);
-  const rows = rowsOf(one.steps, other.steps);
+  const one = await read(a, slices, (fraction) => onProgress?.(READING_SHARE * fraction));
+  const other = await read(b, slices, (fraction) => onProgress?.(READING_SHARE * (1 + fraction)));
+  const rows = await rowsOf(one.steps, other.steps, slices);
   const differences = rows.flatMap(({ status }, at) => (status === "same" ? [] : at));
   const requests = await diffRequests(rows, one, other, slices);
+  if (slices.due) await slices.pause();
   const finalChanges = diffJson(one.final, other.final);
   // A side without its request ends without the history and state that the request held.
   const endsAlike = finalChanges.length === 0 || requests.oneSided;
@@ -58,16 +73,23 @@ export async function compare(a: Side, b: Side, signal?: AbortSignal): Promise<C
   return { sides: [a, b], rows, differences, requests, finalChanges, alike };
 }
 
-async function read(side: Side, slices: Slices): Promise<Reading> {
+async function read(
+  side: Side,
+  slices: Slices,
+  onProgress: (fraction: number) => void,
+): Promise<Reading> {
   const { session, run } = side;
   const through = run?.endSeq ?? session.lastSeq;
   const meaning = new Meaning();
-  const steps = await readSteps(side, through, meaning, slices);
+  const steps = await readSteps(side, through, meaning, slices, onProgress);
   const { messages, state } = session.stateAt(through, run?.source);
   const earlier = run ? session.stateAt(run.startSeq, run.source).messages : [];
   const history = new Map(earlier.map((message) => [message.id, message]));
   const written = messages.filter((message) => diffJson(history.get(message.id), message).length);
-  const final = { messages: meaning.ofMessages(written), state: meaning.of(state) };
+  const conversation = meaning.ofMessages(written);
+  if (slices.due) await slices.pause();
+  const final = { messages: conversation, state: meaning.of(state) };
+  if (slices.due) await slices.pause();
   return { ...side, meaning, steps, final };
 }
 
@@ -83,22 +105,26 @@ function exactKeys(steps: Step[]): unknown[] {
 
 const titles = (steps: Step[]) => steps.map(({ title }) => title);
 
-function rowsOf(stepsA: Step[], stepsB: Step[]): Row[] {
-  const pairs = align([exactKeys(stepsA), exactKeys(stepsB)], [titles(stepsA), titles(stepsB)]);
+async function rowsOf(stepsA: Step[], stepsB: Step[], slices: Slices): Promise<Row[]> {
+  const exact = [exactKeys(stepsA), exactKeys(stepsB)] as const;
+  if (slices.due) await slices.pause();
   const counterparts = new Map<Span | undefined, Span | undefined>();
-  return pairs.map((pair): Row => {
-    const a = stepsA[pair.a ?? -1];
-    const b = stepsB[pair.b ?? -1];
+  function statusOf(a: Step | undefined, b: Step | undefined): Row["status"] {
     if (a?.kind === "call") counterparts.set(a.span, b?.span);
-    if (!a || !b) return { a, b, status: a ? "only-a" : "only-b" };
-    if (a.fingerprint !== b.fingerprint) return { a, b, status: "changed" };
+    if (!a || !b) return a ? "only-a" : "only-b";
+    if (a.fingerprint !== b.fingerprint) return "changed";
     const hasOwnCall = a.kind === "result" && counterparts.has(a.span);
-    return {
-      a,
-      b,
-      status: hasOwnCall && counterparts.get(a.span) !== b.span ? "reassigned" : "same",
-    };
-  });
+    return hasOwnCall && counterparts.get(a.span) !== b.span ? "reassigned" : "same";
+  }
+
+  const rows: Row[] = [];
+  for (const pair of align(exact, [titles(stepsA), titles(stepsB)])) {
+    const [a, b] = [stepsA[pair.a ?? -1], stepsB[pair.b ?? -1]];
+    if (rows.push({ a, b, status: statusOf(a, b) }) % ROWS_A_STEP === 0 && slices.due) {
+      await slices.pause();
+    }
+  }
+  return rows;
 }
 
 async function diffRequests(rows: Row[], one: Reading, other: Reading, slices: Slices) {

@@ -2,6 +2,7 @@ import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { setChild } from "../json/containers.ts";
 import { objectsIn, tryParse } from "../json/unchecked.ts";
+import { ItemMemo } from "./item-memo.ts";
 
 const PROTOCOL_ID = /^(?:thread|run|parent_?run|message|parent_?message|tool_?call)_?id$/i;
 const ANY_ID = /^id$|_id$|Id$/;
@@ -18,10 +19,13 @@ type KeyKind = "protocol id" | "id" | "clock" | "data";
 export class Meaning {
   private readonly ids = new Set<Json>();
   private readonly kinds = new Map<string, KeyKind>();
+  private readonly items = new ItemMemo<Json>();
 
   /** An id of the protocol. It is ignored in the app's data too, where agents often echo it. */
   noteId(id: Json | undefined): void {
-    if (typeof id === "string" && id.length >= MIN_ID_CHARS) this.ids.add(id);
+    if (typeof id !== "string" || id.length < MIN_ID_CHARS || this.ids.has(id)) return;
+    this.ids.add(id);
+    this.items.forget();
   }
 
   /** Returns the value itself if it holds no id or time. */
@@ -34,7 +38,10 @@ export class Meaning {
     }
     if (depth > MAX_DEPTH) return JSON.stringify(value);
     if (Array.isArray(value)) {
-      const items = value.map((item) => this.of(item, "", depth + 1));
+      const ofItem = (item: Json) => this.of(item, "", depth + 1);
+      const items = value.map((item) =>
+        isJsonObject(item) ? this.items.once(value, item, ofItem) : ofItem(item),
+      );
       return items.every((item, at) => item === value[at]) ? value : items;
     }
     let copy: JsonObject | undefined;

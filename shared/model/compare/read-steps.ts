@@ -3,6 +3,7 @@ import type { RecordLog } from "../log/record-log.ts";
 import type { Slices } from "../slices.ts";
 import type { Span } from "../timeline/span.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { ItemMemo } from "./item-memo.ts";
 import type { Meaning } from "./meaning.ts";
 import { recordContent, SAYS_NOTHING_MORE } from "./record-content.ts";
 import type { Side, Step, StepContent } from "./step.ts";
@@ -15,12 +16,17 @@ export async function readSteps(
   through: number,
   meaning: Meaning,
   slices: Slices,
+  onProgress: (fraction: number) => void,
 ): Promise<Step[]> {
   const { log, spans } = session;
   const steps: Step[] = [];
+  const prints = new ItemMemo<number>();
   const from = run?.startSeq ?? 1;
   let nextSpan = bisect(spans.all.length, (at) => spans.all[at]!.startSeq >= from);
-  for (const { kind, id } of spans.all) if (kind !== "step") meaning.noteId(id);
+  for (const { kind, id, index } of spans.all) {
+    if (kind !== "step") meaning.noteId(id);
+    if (index % TOKENS_BETWEEN_CLOCK_READS === 0 && slices.due) await slices.pause();
+  }
 
   function add(seq: number, read: () => StepContent | undefined, span?: Span): void {
     const content = read();
@@ -29,7 +35,10 @@ export async function readSteps(
     const title =
       kind === "result" ? `result of ${span?.name ?? "an unknown call"}` : content.title;
     const value = () => read()!.value;
-    const print = fingerprint([title, kind, content.value]);
+    const print = fingerprint(
+      [title, kind, content.value],
+      title === "state snapshot" ? prints : undefined,
+    );
     steps.push({ kind, title, seq, value, fingerprint: print, span, run: spans.runOf(seq) });
   }
 
@@ -38,7 +47,7 @@ export async function readSteps(
     if (run && source !== run.source && kind !== "gap") return;
     const saysMore = kind === "event" ? !SAYS_NOTHING_MORE.test(type) : kind !== "app-state";
     if (saysMore && kind !== "request" && !spans.ofToken(seq)) {
-      add(seq, () => recordContent(log.record(seq), meaning), spans.of(seq));
+      add(seq, () => recordContent(session.recordToFold(seq), meaning), spans.of(seq));
     }
     for (const { fatal, rule } of session.problemsAt(seq)) {
       if (fatal) add(seq, () => ({ kind: "fault", title: "fatal problem", value: rule }));
@@ -57,6 +66,7 @@ export async function readSteps(
     const isPlainToken = spans.ofToken(seq) && session.problemsAt(seq).length === 0;
     if (!isPlainToken) addRecord(seq);
     if ((!isPlainToken || seq % TOKENS_BETWEEN_CLOCK_READS === 0) && slices.due) {
+      onProgress((seq - from) / (through + 1 - from));
       await slices.pause();
     }
   }
@@ -92,6 +102,7 @@ function inSettledOrder(steps: Step[]): Step[] {
   for (let start = 0; start < steps.length; start++) {
     let end = start;
     while (steps[end]?.kind === "result") end++;
+    if (end - start < 2) continue;
     const results = steps.slice(start, end).sort((a, b) => callOrder(a) - callOrder(b));
     results.forEach((result, at) => (steps[start + at] = result));
     start = end;

@@ -94,6 +94,21 @@ function Compared({ comparison }: { comparison: Comparison }) {
   );
 }
 
+function Comparing() {
+  const progress = useInspector((state) => state.compareProgress);
+  const cancelled = useInspector((state) => state.compareCancelled);
+  const { setCompareCancelled } = useActions();
+  return (
+    <p className="comparing">
+      <span role="status">{cancelled ? "Cancelled" : "Comparing…"}</span>
+      {!cancelled && <progress aria-label="Comparison progress" value={progress || undefined} />}
+      <button className="link" onClick={() => setCompareCancelled(!cancelled)}>
+        {cancelled ? "Compare again" : "Cancel"}
+      </button>
+    </p>
+  );
+}
+
 export function CompareView() {
   const hasSides = useInspector((state) => state.sides !== undefined);
   const comparison = useInspector((state) => state.comparison);
@@ -103,7 +118,7 @@ export function CompareView() {
       {comparison ? (
         <p role="alert">These could not be compared: {comparison.message}</p>
       ) : hasSides ? (
-        <p role="status">Comparing…</p>
+        <Comparing />
       ) : (
         <p>
           Comparing takes two runs or two sessions. Send another message in the app, or{" "}

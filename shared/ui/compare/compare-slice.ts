@@ -17,7 +17,11 @@ export interface CompareSlice {
   sides: Choices | undefined;
   /** Absent while the sides are loaded and compared for the first time. */
   comparison: Comparison | Error | undefined;
+  /** How far that first comparison has come, from 0 to 1; 0 while a side is still loading. */
+  compareProgress: number;
+  compareCancelled: boolean;
   comparePlace: Place;
+  setCompareCancelled(cancelled: boolean): void;
   setSides(sides: Choices | undefined): void;
   setComparePlace(place: Place): void;
   /** Opens the Compare view on a run of the session shown. */
@@ -45,22 +49,33 @@ export function compareSlice({ get, set, watch, closed }: SliceContext): Compare
     return choice.run === undefined || run ? { session, run } : undefined;
   }
 
+  function onProgress(fraction: number): void {
+    const compareProgress = Math.floor(100 * fraction) / 100;
+    if (!get().comparison && compareProgress !== get().compareProgress) set({ compareProgress });
+  }
+
+  function stop(): void {
+    work?.abort();
+    work = undefined;
+    set({ compareProgress: 0 });
+  }
+
   async function update(): Promise<void> {
-    const { view, sides, setSides } = get();
+    const { view, sides, setSides, compareCancelled } = get();
     if (view !== "compare" || work || closed.aborted) return;
     if (!sides?.every(entryOf)) {
       const likely = get().importing ? undefined : likelyChoices(get());
       return likely || sides ? setSides(likely) : undefined;
     }
     const [a, b] = sides.map(sideOf);
-    if (!a || !b) return;
+    if (!a || !b || compareCancelled) return;
     const through = [a, b]
       .map(({ session, run }) => `${run?.endSeq ?? session.lastSeq} ${session.problems.length}`)
       .join();
     if (through === comparedThrough) return;
     const { signal } = (work = new AbortController());
     const began = performance.now();
-    const comparison = await compare(a, b, signal).catch((error: Error) => error);
+    const comparison = await compare(a, b, { signal, onProgress }).catch((error: Error) => error);
     if (signal.aborted) return;
     comparedThrough = through;
     set({ comparison });
@@ -71,7 +86,7 @@ export function compareSlice({ get, set, watch, closed }: SliceContext): Compare
     void update();
   }
 
-  watch("view", () => void update());
+  watch("view", (view) => (view === "compare" ? void update() : stop()));
   watch("revision", () => void update());
   watch("entries", () => queueMicrotask(update));
   watch("shownKey", (key, before) => {
@@ -86,15 +101,23 @@ export function compareSlice({ get, set, watch, closed }: SliceContext): Compare
   return {
     sides: undefined,
     comparison: undefined,
+    compareProgress: 0,
+    compareCancelled: false,
     comparePlace: { part: "steps" },
     setComparePlace: (comparePlace) => set({ comparePlace }),
     updateComparison: () => void update(),
 
+    setCompareCancelled(compareCancelled) {
+      stop();
+      set({ compareCancelled });
+      void update();
+    },
+
     setSides(sides) {
-      work?.abort();
-      work = undefined;
+      stop();
       comparedThrough = "";
-      set({ sides, comparison: undefined, comparePlace: { part: get().comparePlace.part } });
+      const comparePlace = { part: get().comparePlace.part };
+      set({ sides, comparison: undefined, compareCancelled: false, comparePlace });
       get().holdSessions();
     },
 
