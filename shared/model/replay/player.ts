@@ -45,6 +45,8 @@ export class Player {
   readonly failures: string[] = [];
   private readonly stopping = new AbortController();
   private readonly pipeline = new Pipeline();
+  /** By the first event of each run that was joined to the one before. */
+  private readonly waitsAtJoins = new Map<number, number>();
   private conversion!: Conversion;
   private brokeAt = 0;
 
@@ -61,11 +63,8 @@ export class Player {
   async play(): Promise<Verdict> {
     const { session, runs, to } = this.options;
     let played: ScriptRun | undefined;
-    for (const run of runs) {
-      if (played) {
-        const gap = session.log.time(run.startSeq) - session.log.time(played.endSeq);
-        await this.pace.idle(Math.max(0, Math.min(gap, BETWEEN_RUNS_MS)));
-      }
+    for (const run of this.isAgent ? runs : this.joined(runs)) {
+      if (played) await this.pace.idle(this.timeBetween(played, run));
       if (!played || run.follows !== played) await this.goToStart(run);
       await this.playRun(run, played);
       played = run;
@@ -83,6 +82,26 @@ export class Player {
 
   private get isAgent(): boolean {
     return sourceKind(this.options.to) === "agent";
+  }
+
+  /** An engine gets no word of where a run begins, so a batch can hold many short ones. */
+  private joined(runs: readonly ScriptRun[]): ScriptRun[] {
+    const joined: ScriptRun[] = [];
+    runs.forEach((run, index) => {
+      const [whole, before] = [joined.at(-1), runs[index - 1]];
+      if (!whole || run.follows !== before) return joined.push({ ...run, steps: [...run.steps] });
+      const wait = this.timeBetween(before!, run) + this.delayOf(run, 0);
+      if (run.steps.length > 0) this.waitsAtJoins.set(run.steps[0]!, wait);
+      for (const seq of run.steps) whole.steps.push(seq);
+      whole.endSeq = run.endSeq;
+    });
+    return joined;
+  }
+
+  private timeBetween(played: ScriptRun, next: ScriptRun): number {
+    const { log } = this.options.session;
+    const gap = log.time(next.startSeq) - log.time(played.endSeq);
+    return Math.max(0, Math.min(gap, BETWEEN_RUNS_MS));
   }
 
   private routeOf(run: ScriptRun): Route {
@@ -160,7 +179,8 @@ export class Player {
 
   private delayOf(run: ScriptRun, index: number): number {
     const { session } = this.options;
-    return session.log.time(run.startSeq) > 0 ? delayBefore(session, run, index) : UNTIMED_MS;
+    if (session.log.time(run.startSeq) <= 0) return UNTIMED_MS;
+    return this.waitsAtJoins.get(run.steps[index]!) ?? delayBefore(session, run, index);
   }
 
   private breaksAt(seq: number): boolean {

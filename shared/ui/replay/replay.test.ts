@@ -88,6 +88,31 @@ test("at once, many events go in batches of bounded size", async () => {
   expect(Math.max(...sizes)).toBeLessThan(2000);
 });
 
+test("at once, an engine gets many short runs in one batch", async () => {
+  const { screen, viewer, wire } = await rig((it) => engineChat(it, { mutates: true }));
+  const events = Array.from({ length: 300 }, () => run("x")).flat();
+  await viewer.store.openFile(fileOf("short.jsonl", events));
+  viewer.state.setReplaySettings({ scope: "session", speed: Infinity });
+  // An app that seems to take no time is given the largest batches.
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now());
+  await viewer.state.startReplay();
+  clock.mockRestore();
+  expect(screen.state.messages).toHaveLength(300);
+  expect(wire.commands().length).toBeLessThan(50);
+});
+
+test("an hour between two runs is not sat through", async () => {
+  const { screen, viewer } = await rig(engineChat);
+  const at = (timestamp, events) => events.map((one) => ({ ...one, meta: { timestamp } }));
+  const events = [...at(1.8e12, run("a")), ...at(1.8e12 + 3.6e6, run("b"))];
+  await viewer.store.openFile(fileOf("pause.jsonl", events));
+  viewer.state.setReplaySettings({ scope: "session", speed: 10 });
+  const began = performance.now();
+  await viewer.state.startReplay();
+  expect(performance.now() - began).toBeGreaterThanOrEqual(90);
+  expect(screen.text).toBe("a|b");
+});
+
 test("a file in the other dialect drives and plays into an engine", async () => {
   const { client, screen, visited, viewer, settle, replayed } = await rig(engineChat);
   client.emit(...run("mine"));
