@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createInspector } from "../bridge/entries/node-always.ts";
 import { Engine, run, screenOf } from "../bridge/test-support/engines.ts";
+import * as is from "../test-support/events.ts";
+import { jsonl } from "../test-support/file-text.ts";
 import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
@@ -65,4 +67,54 @@ test("a replay at once shows progress, and can be cancelled", async () => {
   await viewer.backToLive();
   await bar("Played").waitFor({ state: "detached" });
   await expect.poll(() => screen.text).toHaveLength(TOKENS);
+});
+
+/** A recording in a page whose long work does one small slice, and waits for `goOn` to do more. */
+async function heldRecording() {
+  const tab = await open();
+  const { page, viewer } = tab;
+  await tab.pick("long.jsonl", jsonl(is.run(is.text("m", ...Array(TOKENS).fill("x")))));
+  await viewer.select("TEXT_MESSAGE_END");
+  await viewer.showDetails("Record");
+  const work = await page.evaluateHandle(() => {
+    const [Channel, now] = [MessageChannel, performance.now.bind(performance)];
+    const held: (() => void)[] = [];
+    let ahead = 0;
+    performance.now = () => now() + (ahead += 20);
+    globalThis.MessageChannel = class extends Channel {
+      constructor() {
+        super();
+        const post = this.port2.postMessage.bind(this.port2);
+        this.port2.postMessage = () => void held.push(() => post(null));
+      }
+    };
+    return () => {
+      performance.now = () => now() + ahead;
+      globalThis.MessageChannel = Channel;
+      for (const post of held.splice(0)) post();
+    };
+  });
+  return { ...tab, goOn: () => work.evaluate((goOn) => goOn()) };
+}
+
+test("a what-if shows progress while it is recomputed, and undoing cancels that", async () => {
+  const { page, viewer, goOn } = await heldRecording();
+  await page.keyboard.press("x");
+  await page.getByRole("progressbar", { name: "Recomputing" }).waitFor();
+  await page.getByRole("region", { name: "What if" }).getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("region", { name: "What if" }).waitFor({ state: "detached" });
+  await goOn();
+  expect(await viewer.types()).toContain("TEXT_MESSAGE_END");
+});
+
+test("Save as test shows progress, and saves nothing if it is cancelled", async () => {
+  const { page, viewer, goOn } = await heldRecording();
+  const saved: string[] = [];
+  page.on("download", (file) => saved.push(file.suggestedFilename()));
+  await viewer.button("Save as test").click();
+  await page.getByTitle("Cancel saving the test").getByText("%").click();
+  await goOn();
+  await viewer.button("Save as test").click();
+  await page.getByRole("alert").getByText("Saved").waitFor();
+  await expect.poll(() => saved).toHaveLength(2);
 });
