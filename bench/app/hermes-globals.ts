@@ -26,7 +26,7 @@ class RelayedSocket {
   }
 }
 
-export const socketEvents = {
+const socketEvents = {
   emit(name: string, event: { id: number }): void {
     const socket = sockets[event.id]!;
     if (name === "websocketMessage") return socket.onmessage?.(event);

@@ -93,8 +93,12 @@ export async function reconnectBlock(scope: Scope, runtime: Runtime, tool: ToolN
   const tokens = tokensOf(scope);
   wire.down = true;
   await start();
-  await load(Array.from({ length: scope.workload.size }, (_, at) => tokens[at % tokens.length]!));
-  await app.call("play", BURST, 0);
+  // A burst at a time, as from a network. Were the app to hold them all, collecting garbage around
+  // its own objects would be the longest block.
+  for (let from = 0; from < scope.workload.size; from += BURST) {
+    await load(Array.from({ length: BURST }, (_, at) => tokens[(from + at) % tokens.length]!));
+    await app.call("play", BURST, 0);
+  }
   await app.call("watchBlocks");
   wire.down = false;
   await deliver();

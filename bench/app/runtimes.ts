@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_PORT } from "../../shared/protocol/messages.ts";
 import { bundle } from "../harness/bundle.ts";
@@ -6,6 +5,7 @@ import { fromE2e, install } from "../harness/packages.ts";
 import { startWorker } from "../harness/processes.ts";
 import type { Worker } from "../harness/processes.ts";
 import type { Scope } from "../harness/scope.ts";
+import { cpuOf, watchTurns } from "./hermes-turns.ts";
 import type * as appApi from "./in-node.ts";
 
 export type App = Worker<typeof appApi>;
@@ -43,10 +43,14 @@ export const inHermes: Runtime = async (scope, port) => {
   // The relay knows the app's server by the hub's usual address, and sends everything to `port`.
   relaySockets(vm, { machine: "localhost", hubUrl: `ws://127.0.0.1:${port}` });
   await vm.evaluate(`${script}\n;globalThis.api = api; 0`);
-  const nanoseconds = () => parseInt(readFileSync(`/proc/${vm.child.pid}/schedstat`, "utf8"));
+  let longestBlock: (() => Promise<number>) | undefined;
   const app: App = {
-    call: (name, ...args) => vm.evaluate(`api.${name}(${JSON.stringify(args).slice(1, -1)})`),
-    cost: async () => ({ ms: nanoseconds() / 1e6 }),
+    call(name, ...args) {
+      if (name === "longestBlock") return longestBlock!();
+      if (name === "watchBlocks") return void (longestBlock = watchTurns(vm));
+      return vm.evaluate(`api.${name}(${JSON.stringify(args).slice(1, -1)})`);
+    },
+    cost: async () => ({ ms: cpuOf(vm.child.pid) }),
   };
   return { app, host: "localhost", port: DEFAULT_PORT };
 };
