@@ -11,7 +11,7 @@ import { tapAgent } from "./taps/agent.ts";
 import { tapClient } from "./taps/client.ts";
 import { tapEngine } from "./taps/engine.ts";
 import { tapHandlers } from "./taps/handlers.ts";
-import { Wiring } from "./taps/wiring.ts";
+import { wiringOf } from "./taps/wiring.ts";
 
 export function openInspector(host: Host, options: InspectorOptions = {}): Inspector {
   const open = () => {
@@ -32,7 +32,7 @@ export function openInspector(host: Host, options: InspectorOptions = {}): Inspe
 
 /** Whatever cannot be tapped is handed back as it is. */
 export function inspectorOf(session: Session, onClose?: () => void): Inspector {
-  const wiring = new Wiring(session);
+  const wiring = wiringOf(session);
   const tapActions = actionsTap(session);
   const tapped = <Value>(value: Value, tap: () => unknown) =>
     ((session.closed ? undefined : attempt(tap)) ?? value) as Value;

@@ -13,6 +13,7 @@ import { Recent } from "./recording/recent.ts";
 import { excess } from "./recording/size.ts";
 import type { Source } from "./recording/source.ts";
 import { Commands } from "./replay/commands.ts";
+import type { Wiring } from "./taps/wiring.ts";
 
 // All in milliseconds.
 const BATCH_DELAY = 20;
@@ -31,13 +32,14 @@ export class Session {
   /** When the app's state may next be compared without slowing the app. */
   nextComparison = 0;
   sendPlanned = false;
+  wiring: Wiring | undefined;
   private connections: Connection[] = [];
   private readonly listed = new Recent<Source>();
   private readonly counts = { engine: 0, agent: 0, actions: 0, stream: 0 };
   private readonly flushes = new Set<() => void>();
   private started: boolean;
   private sendDue = 0;
-  private wokenAt = 0;
+  private wokenAt = -Infinity;
   private announcePlanned = false;
   private readonly cancelExit: (() => void) | undefined;
 

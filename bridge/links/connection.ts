@@ -102,10 +102,12 @@ export class Connection {
         this.session.sendSoon();
         break;
       }
-      const batch = new Batch(header.id, this.window.sent + 1);
-      let record = log.after(batch.through);
-      const lost = record?.kind === "gap";
-      for (; record && !batch.full; record = log.after(batch.through)) batch.add(record);
+      let entry = log.after(this.window.sent);
+      const lost = entry?.kind === "gap";
+      // A burst goes whole. The receiver drops what it has already.
+      const batch = new Batch(header.id, entry?.seq ?? this.window.sent + 1);
+      for (; entry && !batch.full; entry = log.after(batch.through))
+        batch.add(entry, entry.through);
       const frame = batch.frame();
       this.window.didSend(batch.through, frame.length);
       this.sendFrame(frame);

@@ -8,6 +8,9 @@ const DEPTH = MAX_DEPTH - 8;
 /** Objects visited in one walk. Shared references can make a small graph an endless tree. */
 const OBJECTS = 1_000_000;
 
+/** Objects in a value that is compared the quick way. That work is wasted if it has changed. */
+const FEW_OBJECTS = 16;
+
 export type Fields = Record<string, unknown>;
 
 /** One level of a value as JSON has it; undefined where JSON leaves the value out. */
@@ -65,6 +68,16 @@ export class Walk {
     }
   }
 
+  /** A quick way past what is small, plain and unchanged, as most items are. False says nothing. */
+  matches(copy: Json | undefined, value: unknown): boolean {
+    try {
+      objectsLeft = FEW_OBJECTS;
+      return isSame(copy, value) && (this.objects += FEW_OBJECTS - objectsLeft) <= OBJECTS;
+    } catch {
+      return false;
+    }
+  }
+
   private objectLevel(value: Fields): Level {
     if (Array.isArray(value)) return value;
     // Each of these leads to React's whole tree.
@@ -98,7 +111,11 @@ export function read(parent: object, key: string | number): unknown {
 }
 
 export function typeOf(event: unknown): unknown {
-  return event ? read(event, "type") : undefined;
+  try {
+    return (event as Fields | undefined)?.type;
+  } catch {
+    return undefined;
+  }
 }
 
 export function write(parent: JsonObject, key: string, value: Json): void {
@@ -122,8 +139,31 @@ function isPlain(value: unknown, depth: number): boolean {
   if (depth >= DEPTH || --objectsLeft < 0) return false;
   if (Array.isArray(value)) return value.every((item) => isPlain(item, depth + 1));
   if (Object.getPrototypeOf(value) !== Object.prototype) return false;
-  for (const key in value) if (!isPlain((value as Fields)[key], depth + 1)) return false;
+  for (const key in value) {
+    const item = (value as Fields)[key];
+    if (typeof item !== "string" && !isPlain(item, depth + 1)) return false;
+  }
   return true;
+}
+
+function isSame(copy: unknown, value: unknown): boolean {
+  if (typeof copy !== "object" || !copy || --objectsLeft < 0) return false;
+  if (Array.isArray(copy)) {
+    let at = copy.length;
+    if (!Array.isArray(value) || value.length !== at) return false;
+    while (at-- > 0) if (copy[at] !== value[at] && !isSame(copy[at], value[at])) return false;
+    return true;
+  }
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return false;
+  const keys = Object.keys(copy);
+  let at = 0;
+  for (const key in value) {
+    const item = (value as Fields)[key];
+    if (item === undefined) continue;
+    const before = (copy as Fields)[key];
+    if (key !== keys[at++] || (before !== item && !isSame(before, item))) return false;
+  }
+  return at === keys.length;
 }
 
 /** Any value as one line of JSON. It never throws. */

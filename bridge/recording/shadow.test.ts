@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { reactive } from "../test-support/engines.ts";
 import { applyPatch } from "../test-support/receiver.ts";
-import { serialise } from "./serialise.ts";
+import { serialise, Walk } from "./serialise.ts";
 import { Shadow } from "./shadow.ts";
 
 // Few keys and values, so that one state resembles the next.
@@ -46,4 +46,17 @@ test("a patch holds only what changed", () => {
   expect(update()).toEqual([{ op: "remove", path: "/items/0" }]);
   items.splice(3, 0, { id: -1, text: "" });
   expect(update()).toEqual([{ op: "add", path: "/items/3", value: items[3] }]);
+});
+
+test("an item that has not changed is passed over without the careful walk", () => {
+  const items = Array.from({ length: 1000 }, (_, id) => ({ id, tags: ["a"], note: undefined }));
+  const shadow = new Shadow();
+  shadow.update({ items });
+  const level = vi.spyOn(Walk.prototype, "level");
+  onTestFinished(() => level.mockRestore());
+  items[500].tags[0] = "b";
+  expect(shadow.update({ items })).toEqual([
+    { op: "replace", path: "/items/500/tags/0", value: "b" },
+  ]);
+  expect(level.mock.calls.length).toBeLessThan(10);
 });

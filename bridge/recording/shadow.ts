@@ -67,7 +67,7 @@ export class Shadow {
       if (value === undefined) continue;
       present++;
       const before = Object.prototype.hasOwnProperty.call(old, key) ? old[key] : undefined;
-      if (before === value) continue;
+      if (before === value || this.walk.matches(before, value)) continue;
       this.path.push(key);
       const after = before === undefined ? this.put("add", value) : this.compare(before, value);
       if (after !== before) write(old, key, after);
@@ -87,7 +87,7 @@ export class Shadow {
     if (old.length > 0) this.realign(old, items);
     for (let i = 0; i < items.length; i++) {
       const value = read(items, i);
-      if (i < old.length && old[i] === value) continue;
+      if (i < old.length && (old[i] === value || this.walk.matches(old[i], value))) continue;
       this.path.push(i);
       old[i] = i < old.length ? this.compare(old[i]!, value) : this.put("add", value);
       this.path.pop();

@@ -5,6 +5,9 @@ import type { Session } from "../session.ts";
 import { serialise } from "./serialise.ts";
 import { StateWatcher } from "./state-watcher.ts";
 
+/** Characters that no host refuses. */
+const ALWAYS_FITS = 1e6;
+
 /** One engine, agent or set of actions. It gets its id when it is first used. */
 export class Source {
   id = "";
@@ -28,12 +31,16 @@ export class Source {
     kind: Kind,
     data: Kind extends "event" | "request" | "call" ? unknown : DataOf<Kind>,
   ): number {
-    return this.session.closed ? 0 : this.recordJson(kind, serialise(data));
+    const { session } = this;
+    // The burst's first event has listed the source and planned the sending.
+    const seq = kind === "event" && session.log.appendToken(this.id, data);
+    if (seq) return (this.lastSeq = seq);
+    return session.closed ? 0 : this.recordJson(kind, serialise(data));
   }
 
   recordJson(kind: RecordKind, json: string): number {
-    this.begin();
-    const excess = this.session.excess(json);
+    if (!this.listed || !this.begun) this.begin();
+    const excess = json.length > ALWAYS_FITS && this.session.excess(json);
     if (excess) {
       return this.record("unreadable", {
         reason: "too-large",

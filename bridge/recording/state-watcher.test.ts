@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { event, token } from "../test-support/engines.ts";
 import { inMemory } from "../test-support/receiver.ts";
 
-test("a costly state is compared for under 5% of the time, and at each pause and run's end", () => {
+test("a costly state is compared for under 2% of the time, and at each pause and run's end", () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   let spent = 0;
@@ -26,8 +26,8 @@ test("a costly state is compared for under 5% of the time, and at each pause and
     vi.advanceTimersByTime(10);
     engine.consume(token("x"));
   }
-  expect(spent).toBeLessThan(0.05 * 10_000);
-  expect(spent).toBeGreaterThan(0.02 * 10_000);
+  expect(spent).toBeLessThan(0.02 * 10_000);
+  expect(spent).toBeGreaterThan(0.01 * 10_000);
   vi.advanceTimersByTime(300);
   expect(receiver.appState().count).toBe(1000);
 

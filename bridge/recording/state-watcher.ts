@@ -3,8 +3,8 @@ import { attempt } from "../attempt.ts";
 import { Shadow } from "./shadow.ts";
 import type { Source } from "./source.ts";
 
-/** Each millisecond of comparing is paid for with this many of wall time, to stay under 5%. */
-const PRICE = 35;
+/** Each millisecond of comparing is paid for with this many of wall time, to stay under 2%. */
+const PRICE = 60;
 
 /** Idle time that can be saved up to pay for a burst, in milliseconds. */
 const SAVINGS = 400;

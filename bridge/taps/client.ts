@@ -1,7 +1,10 @@
 import { attempt } from "../attempt.ts";
 import { ABANDONED } from "./channel.ts";
 import type { Channel } from "./channel.ts";
-import type { ClientEnd, Delivery, Wiring } from "./wiring.ts";
+import { pairingOf } from "./pairing.ts";
+import type { ClientEnd } from "./pairing.ts";
+import { sightingsOf } from "./sightings.ts";
+import type { Delivery, Wiring } from "./wiring.ts";
 import { alreadyTapped, wrapMethod } from "./wrapping.ts";
 import type { Method } from "./wrapping.ts";
 
@@ -13,12 +16,12 @@ export function tapClient(firstWiring: Wiring, client: object): void {
     if (next === wiring) return;
     wiring = next;
     end.channel = undefined;
-    wiring.clients.add(end);
+    pairingOf(wiring).clients.add(end);
   };
   if (alreadyTapped(client, [wiring], retap)) return;
-  wiring.clients.add(end);
+  pairingOf(wiring).clients.add(end);
 
-  const channelNow = () => end.channel ?? wiring.guess(end);
+  const channelNow = () => end.channel ?? pairingOf(wiring).guess(end);
   const pair = (channel: Channel) => {
     end.channel = channel;
     channel.paired = true;
@@ -39,8 +42,8 @@ export function tapClient(firstWiring: Wiring, client: object): void {
         channel: fed ?? channelNow(),
         seq: 0,
         settle() {
-          delivery.channel.seenEarly = true;
-          delivery.seq ||= delivery.channel.see(event, relay);
+          const sightings = sightingsOf(delivery.channel);
+          delivery.seq ||= sightings.see(event, relay);
         },
         onConsume(channel) {
           if (!delivery.seq) delivery.channel = channel;
@@ -71,7 +74,7 @@ export function tapClient(firstWiring: Wiring, client: object): void {
     const { session, delivery } = wiring;
     if (session.replaying || (delivery?.supplied && delivery.channel.travel.rewound))
       return undefined;
-    attempt(() => channelNow().request(args.length > 1 ? args : args[0]));
+    attempt(() => recordRequest(channelNow(), args.length > 1 ? args : args[0]));
     return send(...args);
   });
 
@@ -83,7 +86,7 @@ export function tapClient(firstWiring: Wiring, client: object): void {
     if (channel) pair(channel);
     else if (!relays.has(listener)) relays.set(listener, relayTo(listener));
     relayed ||= !channel;
-    if (relayed && end.channel) end.channel.seenEarly = true;
+    if (relayed && end.channel) sightingsOf(end.channel);
 
     const stop = subscribe(relays.get(listener) ?? listener, ...rest);
     end.listeners.push(listener);
@@ -100,4 +103,18 @@ export function tapClient(firstWiring: Wiring, client: object): void {
       return stop();
     };
   });
+}
+
+/** A message sent from the past makes that the present. */
+function recordRequest(channel: Channel, sent: unknown): void {
+  const { source, travel, ownEvents, running } = channel;
+  if (travel.rewound) {
+    channel.ownEvents = [];
+    travel.branch();
+    channel.running = channel.abandoning = false;
+    for (const consume of ownEvents) consume();
+    channel.abandoning = running;
+  }
+  source.record("request", sent);
+  source.session.wake();
 }

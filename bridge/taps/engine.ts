@@ -69,25 +69,18 @@ class EngineTap implements Stage {
     // A scratch engine's side effects must not reach the live one.
     if (wiring.session.replaying) return undefined;
     const { delivery } = wiring;
-    const { rewound, scratch } = channel.travel;
+    const { travel } = channel;
+    const { gate } = travel;
     const forThePast = delivery?.supplied
       ? delivery.channel.travel.rewound
-      : channel.supplied.get(event as object);
-    if (forThePast === false) return channel.travel.gate.bypass(() => this.deliver(event, 0));
-    if (forThePast) {
-      this.noteConsumed(event);
-      return scratch?.engine.consume(event);
-    }
+      : channel.supplied?.get(event as object);
+    if (forThePast !== undefined) return this.takeSupplied(event, forThePast);
     delivery?.onConsume?.(channel);
-    const seq = channel.seeAtEngine(event);
+    const seq = channel.sightings?.atEngine(event, delivery) ?? channel.record(event);
     if (seq === ABANDONED) return undefined;
-    if (rewound && !delivery) {
-      const count = channel.ownEvents.push(() =>
-        this.deliver(event, channel.source.record("event", event)),
-      );
-      if (count === 1) void Promise.resolve().then(() => (channel.ownEvents = []));
-    }
-    return channel.travel.gate.pass(this.deliver, event, seq);
+    if (!gate.holds(seq)) return this.deliver(event, seq);
+    if (travel.rewound && !delivery) this.keepOwn(event);
+    return gate.pass(this.deliver, event, seq);
   };
 
   readonly subscribe = (listener: Listener, ...rest: unknown[]): unknown => {
@@ -129,6 +122,20 @@ class EngineTap implements Stage {
     this.moving = false;
   }
 
+  private takeSupplied(event: unknown, forThePast: boolean): unknown {
+    const { channel } = this;
+    if (!forThePast) return channel.travel.gate.bypass(() => this.deliver(event, 0));
+    this.wiring.handlers?.consumed(channel, typeOf(event));
+    return channel.travel.scratch?.engine.consume(event);
+  }
+
+  private keepOwn(event: unknown): void {
+    const { channel } = this;
+    const replay = () => this.deliver(event, channel.source.record("event", event));
+    if (channel.ownEvents.push(replay) > 1) return;
+    void Promise.resolve().then(() => (channel.ownEvents = []));
+  }
+
   private attach(subscription: Subscription): void {
     const { listener, rest } = subscription;
     const { travel } = this.channel;
@@ -158,7 +165,9 @@ class EngineTap implements Stage {
 
   private readonly deliver = (event: unknown, seq: number): unknown => {
     const { channel, wiring } = this;
-    this.runEnded ||= endsRun(this.noteConsumed(event));
+    const type = typeOf(event);
+    wiring.handlers?.consumed(channel, type);
+    if (endsRun(type)) this.runEnded = true;
     this.first ||= seq;
     this.last = seq || this.last;
     this.depth++;
@@ -171,13 +180,6 @@ class EngineTap implements Stage {
       if (--this.depth === 0 && this.changed) this.report();
     }
   };
-
-  /** Returns the event's type. */
-  private noteConsumed(event: unknown): unknown {
-    const type = typeOf(event);
-    if (this.wiring.handlerNames.has(type)) this.channel.consumed.add(type);
-    return type;
-  }
 
   private report(): void {
     const { state } = this.channel.source;

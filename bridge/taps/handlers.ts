@@ -1,29 +1,34 @@
 import { functionNames, recordCall, wrapFunctions } from "./calls.ts";
 import type { CallStart } from "./calls.ts";
+import { HandledTypes } from "./handled-types.ts";
+import { pairingOf } from "./pairing.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** Records each handler's run under the engine whose event caused it. */
 export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: Handlers): Handlers {
-  for (const name of functionNames(handlers)) wiring.handlerNames.add(name);
+  const types = (wiring.handlers ??= new HandledTypes(wiring));
+  for (const name of functionNames(handlers)) types.names.add(name);
 
   return wrapFunctions(handlers, (name, args, run) => {
     const { session, delivery } = wiring;
     if (session.closed) return run();
     if (session.replaying) return undefined;
-    wiring.handlerNames.add(name);
+    types.names.add(name);
     delivery?.settle?.();
 
     // A renderer may run a handler later, from an effect; its payload then tells the event.
-    const owner = wiring.channels.all().find(({ unhandled }) => {
+    const owner = wiring.channels.all().find((candidate) => {
+      const { unhandled } = types.at(candidate);
       return !delivery?.supplied && unhandled.has(name) && unhandled.get(name)!.payload === args[0];
     });
-    const channel = delivery?.channel ?? owner ?? wiring.guess();
-    const cause = delivery?.seq ?? owner?.unhandled.get(name)!.seq ?? 0;
-    if (!delivery?.supplied) channel.unhandled.delete(name);
+    const channel = delivery?.channel ?? owner ?? pairingOf(wiring).guess();
+    const { handled, unhandled } = types.at(channel);
+    const cause = delivery?.seq ?? (owner ? unhandled.get(name)!.seq : 0);
+    if (!delivery?.supplied) unhandled.delete(name);
 
     const { source, travel } = channel;
     const call: CallStart = { target: "handler", name, args, event: cause > 0 ? cause : undefined };
-    if (cause > 0 || delivery?.supplied) channel.handled.add(name);
+    if (cause > 0 || delivery?.supplied) handled.add(name);
     const proceed = () => recordCall(source, call, run);
     // One that runs for a live event waits with that event.
     if (owner) return travel.gate.pass(proceed, undefined, cause);

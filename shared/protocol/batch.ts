@@ -2,6 +2,9 @@ import { BATCH_CHARS } from "./limits.ts";
 import { lastSeqOf } from "./records.ts";
 import type { RawRecord } from "./records.ts";
 
+/** Stands between two records of the same time, source and kind. */
+export const NEXT_AT_ONCE = "\n0\t";
+
 /**
  * Writes consecutive records as one text frame: a `records` message, then a line a record.
  *
@@ -35,14 +38,15 @@ export class Batch {
     return !this.previous;
   }
 
-  add(record: RawRecord): void {
+  /** With `through`, its `json` may be that of several records, joined by `NEXT_AT_ONCE`. */
+  add(record: RawRecord, through = lastSeqOf(record)): void {
     const { previous } = this;
     if (!previous) this.firstTime = record.time;
     const same = previous?.source === record.source && previous.kind === record.kind;
     const names = same ? "" : ` ${record.source} ${record.kind}`;
     this.lines += `\n${previous ? record.time - previous.time : 0}${names}\t${record.json}`;
     this.previous = record;
-    this.through = lastSeqOf(record);
+    this.through = through;
   }
 
   frame(): string {

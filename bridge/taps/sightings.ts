@@ -1,0 +1,42 @@
+import { serialise } from "../recording/serialise.ts";
+import type { Channel } from "./channel.ts";
+import type { Delivery } from "./wiring.ts";
+
+/** For a channel whose events are also seen on their way from a client, and so may be seen twice. */
+export class Sightings {
+  private readonly seen = new WeakMap<object, { seq: number; taps: unknown[] }>();
+  private primitive: { value?: unknown } = {};
+
+  constructor(private readonly channel: Channel) {}
+
+  /** Records an event once, however many taps it passes. One tap seeing it again is a repeat. */
+  see(event: unknown, tap: unknown): number {
+    const isObject = typeof event === "object" && event !== null;
+    if (!isObject && this.primitive.value !== event) this.primitive = { value: event };
+    const key = isObject ? event : this.primitive;
+    const sighting = this.seen.get(key);
+    if (sighting && !sighting.taps.includes(tap)) {
+      sighting.taps.push(tap);
+      return sighting.seq;
+    }
+    const seq = this.channel.record(event);
+    this.seen.set(key, { seq, taps: [tap] });
+    return seq;
+  }
+
+  /** Like `see`, at the engine, which a client's listener may have given a copy of the event. */
+  atEngine(event: unknown, delivery: Delivery | undefined): number {
+    const { channel } = this;
+    if (delivery?.channel === channel && delivery.onConsume && !delivery.consumed) {
+      if (delivery.event === event || serialise(delivery.event) === serialise(event)) {
+        delivery.consumed = true;
+        this.seen.get(delivery.event as object)?.taps.push(channel);
+        return delivery.seq;
+      }
+    }
+    return this.see(event, channel);
+  }
+}
+
+export const sightingsOf = (channel: Channel): Sightings =>
+  (channel.sightings ??= new Sightings(channel));
