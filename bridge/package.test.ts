@@ -44,6 +44,7 @@ function node(args: string[], env = {}) {
 }
 
 const IMPORT = 'import { createInspector } from "agui-inspector";';
+const importOf = (entry: string) => IMPORT.replace("agui-inspector", entry);
 const REQUIRE = 'const { createInspector } = require("agui-inspector");';
 const recordOne = (url: string) => `
   const inspector = createInspector({ app: "child", url: "${url}" });
@@ -72,6 +73,8 @@ test("in production only agui-inspector/always connects", async () => {
   const hub = await startHub();
   const script = IMPORT + recordOne(hub.url) + "await inspector.flush();";
   await node([write("off.mjs", script)], { NODE_ENV: "production" });
+  const oneTap = script.replace("agui-inspector", "agui-inspector/engine");
+  await node([write("off-engine.mjs", oneTap)], { NODE_ENV: "production" });
   expect(hub.connections).toBe(0);
   const always = script.replace("agui-inspector", "agui-inspector/always");
   await node([write("always.mjs", always)], { NODE_ENV: "production" });
@@ -103,11 +106,11 @@ test("a server that renders the app keeps no engine, client or clone, and no ses
   expect(hub.connections).toBe(0);
 });
 
-async function bundle(mode: string): Promise<string> {
+async function bundle(mode: string, entry: string): Promise<string> {
   vi.stubEnv("NODE_ENV", mode);
   const input = write(
     "page.js",
-    `${IMPORT} globalThis.inspector = createInspector({ app: "shop" });`,
+    `${importOf(entry)} globalThis.inspector = createInspector({ app: "shop" });`,
   );
   const options = { write: false, modulePreload: false, rolldownOptions: { input } };
   const result: any = await build({
@@ -121,11 +124,57 @@ async function bundle(mode: string): Promise<string> {
   return result.output[0].code;
 }
 
-test("Vite leaves the bridge out of a production bundle, and keeps it small in any other", async () => {
-  expect((await bundle("production")).length).toBeLessThan(500);
-  const development = await bundle("development");
-  expect(development).toContain("agui-inspector.sessions");
-  expect(gzipSync(development).length).toBeLessThan(20.5 * 1024);
+test.each([
+  ["agui-inspector/engine", 11_000],
+  ["agui-inspector/agent", 13_000],
+  ["agui-inspector", 21_000],
+])(
+  "Vite leaves %s out of a production bundle, and keeps it small in any other",
+  async (entry, bytes) => {
+    expect((await bundle("production", entry)).length).toBeLessThan(500);
+    const development = await bundle("development", entry);
+    expect(development).toContain("agui-inspector.sessions");
+    expect(gzipSync(development).length).toBeLessThan(bytes);
+  },
+);
+
+test("the entries share a session, in which an engine from its own entry is driven", async () => {
+  const { url, receiver } = await startHub();
+  const script = `${importOf("agui-inspector/engine")}
+    import { createRequire } from "node:module";
+    import { HttpAgent } from "@ag-ui/client";
+    const options = { app: "shop", url: "${url}" };
+    const required = (entry) => createRequire(import.meta.url)(entry).createInspector(options);
+    const engine = createInspector(options).engine(() => {
+      const listeners = new Set();
+      let text = "";
+      return {
+        consume({ type }) {
+          text += type;
+          listeners.forEach((listener) => listener(text));
+        },
+        subscribe: (listener) => void listeners.add(listener),
+      };
+    });
+    globalThis.agent = required("agui-inspector/agent").agent(new HttpAgent({ url: "" }));
+    agent.subscribe({});
+    let emit;
+    const client = { send() {}, subscribe: (listener) => (emit = listener) };
+    required("agui-inspector").client(client).subscribe((event) => engine.consume(event));
+    const alive = setInterval(() => {}, 1000);
+    engine.subscribe((text) => {
+      console.log(text);
+      if (text === "X") clearInterval(alive);
+    });
+    client.send("Hi");
+    for (const type of "AB") emit({ type });`;
+  const ended = node([write("entries.mjs", script)]);
+  await expect.poll(() => receiver.appState(), { timeout: 30_000 }).toBe("AB");
+  void receiver.rewindEngine([{ type: "X" }]);
+  expect(await ended).toEqual({ stdout: "A\nAB\nX\n", stderr: "" });
+  expect(receiver.info.sources.map(({ id }) => id)).toEqual(["agent-1", "engine-1"]);
+  expect(receiver.data("request", "engine-1")).toEqual(["Hi"]);
+  expect(receiver.data("event")).toEqual([{ type: "A" }, { type: "B" }]);
 });
 
 test("React Native gets the bridge only when __DEV__ is true", () => {
@@ -134,14 +183,14 @@ test("React Native gets the bridge only when __DEV__ is true", () => {
     const source = readFileSync(join(installed, exports[entry]["react-native"].default), "utf8");
     return runInNewContext(source, { __DEV__, module: {}, require: (path: string) => path });
   };
-  expect([required(".", true), required("./flipper", true)]).toEqual([
+  const entries = [".", "./engine", "./agent", "./flipper"];
+  expect(entries.map((entry) => required(entry, true))).toEqual([
     "../native.cjs",
+    "../engine-native.cjs",
+    "../agent-native.cjs",
     "../flipper.cjs",
   ]);
-  expect([required(".", false), required("./flipper", false)]).toEqual([
-    "../off.cjs",
-    "../off.cjs",
-  ]);
+  for (const entry of entries) expect(required(entry, false)).toBe("../off.cjs");
 });
 
 test("its types stand alone, for import and for require, and keep the app's own", async () => {
@@ -152,7 +201,11 @@ test("its types stand alone, for import and for require, and keep the app's own"
     const actions = inspector.actions({ total: (cart: { n: number }) => cart.n });
     export const total: number = actions.total({ n: 1 });
     // @ts-expect-error
-    actions.total("no");`;
+    actions.total("no");
+    import { createInspector as forEngine } from "agui-inspector/engine";
+    forEngine().engine(() => ({ consume() {}, subscribe() {}, own: 1 })).own satisfies number;
+    // @ts-expect-error
+    forEngine().agent;`;
   const files = [write("typed.mts", source), write("typed.cts", source)];
   const flags = ["--noEmit", "--strict", "--module", "node16", "--lib", "es2020"];
   expect(await node([resolve("node_modules/typescript/bin/tsc"), ...flags, ...files])).toEqual(

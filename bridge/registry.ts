@@ -1,7 +1,10 @@
 import type { Inspector } from "./api.ts";
 import type { Session } from "./session.ts";
 
-type Registry = Map<string, { session: Session; inspector: Inspector }>;
+type Registry = Map<
+  string,
+  { session: Session; inspector?: Inspector; engine?: Inspector; agent?: Inspector }
+>;
 
 /** Sessions are kept on the global object, which is what a hot reload leaves alone. */
 export function openSessions(): Registry {

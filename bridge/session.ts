@@ -1,5 +1,6 @@
 import { backgroundTimer, cancelTimer } from "../shared/protocol/background-timer.ts";
 import type { Timer } from "../shared/protocol/background-timer.ts";
+import { MAX_RECORD_CHARS } from "../shared/protocol/limits.ts";
 import type { SessionInfo } from "../shared/protocol/messages.ts";
 import type { RecordKind } from "../shared/protocol/records.ts";
 import type { SessionHeader } from "../shared/protocol/session-header.ts";
@@ -10,7 +11,6 @@ import { Connection } from "./links/connection.ts";
 import { hubLink } from "./links/hub-link.ts";
 import { Log } from "./recording/log.ts";
 import { Recent } from "./recording/recent.ts";
-import { excess } from "./recording/size.ts";
 import type { Source } from "./recording/source.ts";
 import { Commands } from "./replay/commands.ts";
 import type { Wiring } from "./taps/wiring.ts";
@@ -34,7 +34,7 @@ export class Session {
   sendPlanned = false;
   wiring: Wiring | undefined;
   private connections: Connection[] = [];
-  private readonly listed = new Recent<Source>();
+  private readonly recent = new Recent<Source>();
   private readonly counts = { engine: 0, agent: 0, actions: 0, stream: 0 };
   private readonly flushes = new Set<() => void>();
   private started: boolean;
@@ -57,16 +57,15 @@ export class Session {
 
   /** A hot reload makes its links anew; they take the place of the earlier ones. */
   connect({ url, key, link }: InspectorOptions): void {
-    const links = link ? [link].flat() : [];
-    const devTools = [this.host.devTools ?? []].flat();
-    if (links.length > 0) {
-      const kept = [...links, ...devTools];
-      const stale = this.connections.filter((old) => !old.credentials && !kept.includes(old.link));
-      this.connections = this.connections.filter((old) => !stale.includes(old));
-      for (const old of stale) old.stop();
-    }
+    const links = [link || []].flat();
+    const all = links.concat(this.host.devTools ?? []);
     const usesHub = !!url || links.length === 0;
-    for (const added of usesHub ? [...links, ...devTools] : links) {
+    for (const old of this.connections) {
+      if (links.length === 0 || old.credentials || all.includes(old.link)) continue;
+      this.connections = this.connections.filter((other) => other !== old);
+      old.stop();
+    }
+    for (const added of usesHub ? all : links) {
       if (this.connections.some((old) => old.link === added)) continue;
       this.connections.push(new Connection(this, added));
     }
@@ -96,8 +95,10 @@ export class Session {
     return seq;
   }
 
+  /** Says how a text is past the limit for one record or reply, if it is. */
   excess(json: string): string | undefined {
-    return excess(json, this.host.maxRecordBytes);
+    if (json.length <= MAX_RECORD_CHARS) return this.host.excess?.(json);
+    return `has ${json.length} characters; the limit is ${MAX_RECORD_CHARS}`;
   }
 
   /** Sends once the app's own code has returned. */
@@ -124,7 +125,7 @@ export class Session {
     if (this.closed) return;
     source.id ||= `${source.kind}-${++this.counts[source.kind]}`;
     source.listed = true;
-    const displaced = this.listed.add(source);
+    const displaced = this.recent.add(source);
     if (displaced) {
       displaced.listed = false;
       displaced.driver?.live?.();
@@ -136,7 +137,7 @@ export class Session {
   }
 
   sources(): Source[] {
-    return this.listed.all().filter((source) => source.session === this);
+    return this.recent.all().filter((source) => source.session === this);
   }
 
   info(): SessionInfo {

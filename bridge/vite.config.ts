@@ -3,6 +3,8 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { declarations } from "./build/declarations.ts";
 import { metroSwitches } from "./build/metro-switches.ts";
+import { oneTapEntries, TAPS } from "./build/one-tap.ts";
+import { privateNames } from "./build/private-names.ts";
 
 const folder = fileURLToPath(new URL("entries", import.meta.url));
 const names = readdirSync(folder).flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
@@ -14,7 +16,12 @@ const links = names.filter((name) => !VARIANTS.includes(name));
 export default defineConfig({
   root: fileURLToPath(new URL(".", import.meta.url)),
   publicDir: false,
-  plugins: [metroSwitches(links), declarations(folder, ["index", "always", ...links])],
+  plugins: [
+    oneTapEntries(folder),
+    privateNames(),
+    metroSwitches(links, TAPS),
+    declarations(folder, ["index", "always", ...links, ...TAPS.map((tap) => `one-tap/${tap}`)]),
+  ],
   build: {
     outDir: "../dist/bridge",
     emptyOutDir: true,
@@ -26,8 +33,14 @@ export default defineConfig({
     },
     rolldownOptions: {
       external: ["ws", "react-native"],
-      // Class fields become plain assignments, which are smaller and quicker.
-      transform: { assumptions: { setPublicClassFields: true } },
+      optimization: { inlineConst: { mode: "all" } },
+      // Class fields become plain assignments, which are smaller and quicker, or with no value
+      // nothing. tsconfig.json would overrule that.
+      tsconfig: false,
+      transform: {
+        assumptions: { setPublicClassFields: true },
+        typescript: { removeClassFieldsWithoutInitializer: true },
+      },
     },
   },
 });

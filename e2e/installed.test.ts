@@ -92,14 +92,16 @@ test("publint and are-the-types-wrong pass for every entry", () => {
 });
 
 const USE = `
-  const inspector = createInspector({ app: "shop", url: process.argv[2] });
-  const engine = inspector.engine(() => {
+  const options = { app: "shop", url: process.argv[2] };
+  forAgent(options).agent({ messages: [], state: {}, run() {}, subscribe() {} });
+  const engine = forEngine(options).engine(() => {
     let tell = (_: { type: string }) => {};
     return {
       consume: (event: { type: string }) => tell({ type: event.type }),
       subscribe: (listener: typeof tell) => ((tell = listener), () => {}),
     };
   });
+  const inspector = createInspector(options);
   loadSession(new TextEncoder().encode('{"type":"RUN_STARTED","threadId":"t","runId":"r"}'))
     .then((session) => replay(session, engine))
     .then(async (state) => {
@@ -112,6 +114,8 @@ const USE = `
 
 const IMPORTS = `
   import { createInspector } from "agui-inspector";
+  import { createInspector as forAgent } from "agui-inspector/agent";
+  import { createInspector as forEngine } from "agui-inspector/engine";
   import { createInspector as always } from "agui-inspector/always";
   import { flipperLink } from "agui-inspector/flipper";
   import { rozeniteLink } from "agui-inspector/rozenite";

@@ -87,22 +87,29 @@ const sizeRow = { size: 0, unit: "B" } as const;
 export const BRIDGE_TARGETS: Target[] = [
   ...targetsIn("Node", inNode),
   ...targetsIn("Hermes", inHermes),
-  ...(
-    [
-      ["reactotron", "Reactotron"],
-      ["redux", "Redux DevTools"],
-    ] as const
-  ).map(([tool, peer]) => ({
+  ...(["engine", "agent"] as const).map((tap) => ({
     ...sizeRow,
-    id: `bundle-beside-${tool}`,
-    what: "The bridge, minified and gzipped",
-    peer,
+    id: `bundle-${tap}`,
+    what: `The bridge with the ${tap} tap, minified and gzipped`,
+    peer: "Reactotron",
     measure: async () => ({
-      value: await bundleSize("bridge"),
-      peer: await bundleSize(tool),
+      value: await bundleSize(tap),
+      peer: await bundleSize("reactotron"),
       limit: 10_000,
     }),
   })),
+  {
+    ...sizeRow,
+    id: "bundle-every-tap",
+    what: "The bridge with every tap",
+    peer: "Redux DevTools",
+    rule: "no target",
+    measure: async () => ({
+      value: await bundleSize("bridge"),
+      peer: await bundleSize("redux"),
+      limit: Infinity,
+    }),
+  },
   {
     ...sizeRow,
     id: "bundle-production",

@@ -8,8 +8,13 @@ import type { Plugin } from "vite";
  * for `browser` without `module`, which tree-shaking bundlers add. Hence the `typeof`, and the
  * plain assignments in which Node can find named exports.
  */
-export function metroSwitches(links: string[]): Plugin {
-  const targets = [["index", "native"], ["web", "index"], ...links.map((name) => [name, name])];
+export function metroSwitches(links: string[], taps: string[]): Plugin {
+  const targets = ["", ...taps.map((tap) => `${tap}-`)]
+    .flatMap((prefix) => [
+      [`${prefix}index`, `${prefix}native`],
+      [`${prefix}web`, `${prefix}index`],
+    ])
+    .concat(links.map((name) => [name, name]));
   return {
     name: "metro-switches",
     generateBundle({ format }) {

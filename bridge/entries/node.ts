@@ -1,8 +1,9 @@
 import type { Inspector, InspectorOptions } from "../api.ts";
+import { nodeHost } from "../hosts/node.ts";
 import { inert } from "../inert.ts";
-import { createInspector as createAlways } from "./node-always.ts";
+import { openInspector } from "../inspector.ts";
 
 export function createInspector(options?: InspectorOptions): Inspector {
   const off = process.env.NODE_ENV === "production" || Reflect.get(globalThis, "__DEV__") === false;
-  return off ? inert : createAlways(options);
+  return off ? inert : openInspector(nodeHost, options);
 }

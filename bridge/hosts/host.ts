@@ -7,8 +7,8 @@ export interface Host {
   /** Where the hub may be, in the order to try. */
   machines(): string[];
   connect(url: string): Socket;
-  /** Bytes in one record, where the host's sockets take less than the wire does. */
-  maxRecordBytes?: number;
+  /** Says how a record is past the limit, where the host's sockets take less than the wire does. */
+  excess?(json: string): string | undefined;
   /** Links to the host's own DevTools, used beside the hub. */
   devTools?: Link | Link[];
   /** Calls back when the app is about to go. Returns the function that cancels this. */

@@ -80,14 +80,14 @@ export class Connection {
     const sources = JSON.stringify(session.sources);
     if (sources === this.announced) return;
     this.announced = sources;
-    this.send({ type: "session", session });
+    this.tell({ type: "session", session });
   }
 
   reply(id: number, error?: string, result?: Json): void {
     this.sendRecords();
     const frame = JSON.stringify({ type: "reply", id, error, result } satisfies ProviderMessage);
     const excess = this.session.excess(frame);
-    if (excess) this.send({ type: "reply", id, error: `The app's answer ${excess}.` });
+    if (excess) this.tell({ type: "reply", id, error: `The app's answer ${excess}.` });
     else this.sendFrame(frame);
     this.keepProbing();
   }
@@ -117,7 +117,7 @@ export class Connection {
     this.keepProbing();
   }
 
-  private send(message: ProviderMessage): void {
+  private tell(message: ProviderMessage): void {
     this.sendFrame(JSON.stringify(message));
   }
 
@@ -128,7 +128,7 @@ export class Connection {
   private introduce(): void {
     const info = this.session.info();
     this.announced = JSON.stringify(info.sources);
-    this.send({ type: "sessions", wire: WIRE_VERSION, sessions: [info], ...this.credentials });
+    this.tell({ type: "sessions", wire: WIRE_VERSION, sessions: [info], ...this.credentials });
   }
 
   private receive(message: ReceiverMessage): void {

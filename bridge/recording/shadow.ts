@@ -9,25 +9,25 @@ const MAX_SHIFT = 100;
 
 /** A private copy of the app's state. Engines mutate in place, so only values can be compared. */
 export class Shadow {
-  private copy: Json | undefined;
-  private walk = new Walk();
-  private path: (string | number)[] = [];
-  private patch: AppStateOp[] = [];
+  private known: Json | undefined;
+  private walk!: Walk;
+  private path!: (string | number)[];
+  private patch!: AppStateOp[];
 
   /** Catches up with the state. Serialise the patch before the next call, which may change it. */
   update(state: unknown): AppStateOp[] {
     this.walk = new Walk();
     this.path = [];
     const patch = (this.patch = []);
-    const old = this.copy;
+    const old = this.known;
     const value = state ?? null;
-    this.copy = old === undefined ? this.put("replace", value) : this.compare(old, value);
+    this.known = old === undefined ? this.put("replace", value) : this.compare(old, value);
     return patch;
   }
 
   /** Makes the next patch a whole state. */
   forget(): void {
-    this.copy = undefined;
+    this.known = undefined;
   }
 
   private compare(old: Json, value: unknown): Json {

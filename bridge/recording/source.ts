@@ -5,9 +5,6 @@ import type { Session } from "../session.ts";
 import { serialise } from "./serialise.ts";
 import { StateWatcher } from "./state-watcher.ts";
 
-/** Characters that no host refuses. */
-const ALWAYS_FITS = 1e6;
-
 /** One engine, agent or set of actions. It gets its id when it is first used. */
 export class Source {
   id = "";
@@ -40,7 +37,7 @@ export class Source {
 
   recordJson(kind: RecordKind, json: string): number {
     if (!this.listed || !this.begun) this.begin();
-    const excess = json.length > ALWAYS_FITS && this.session.excess(json);
+    const excess = this.session.excess(json);
     if (excess) {
       return this.record("unreadable", {
         reason: "too-large",
@@ -61,15 +58,5 @@ export class Source {
 
   list(): void {
     if (!this.listed) this.session.list(this);
-  }
-
-  /** An agent can outlive the inspector that tapped it. */
-  moveTo(session: Session): void {
-    if (session === this.session) return;
-    this.driver?.live?.();
-    this.session = session;
-    this.id = "";
-    this.listed = this.begun = false;
-    this.state.startOver();
   }
 }

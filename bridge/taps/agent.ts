@@ -43,8 +43,16 @@ class AgentTap {
     this.wrapControls();
   }
 
+  /** An agent can outlive the inspector that tapped it. */
   rejoin(session: Session, options?: AgentOptions): void {
-    this.source.moveTo(session);
+    const { source } = this;
+    if (session !== source.session) {
+      this.travel.live();
+      source.session = session;
+      source.id = "";
+      source.listed = source.begun = false;
+      source.state.startOver();
+    }
     this.travel.options = options ?? this.travel.options;
     session.sourcesChanged();
   }

@@ -16,15 +16,15 @@ export class Channel {
   /** How many listeners the app has on the engine. */
   subscribers = 0;
   /** Whether a client is known to feed it. */
-  paired: boolean | undefined;
-  sightings: Sightings | undefined;
+  paired = false;
+  sightings: Sightings | undefined = undefined;
   /** Replays what the app gave the engine itself, in this tick, while it showed the past. */
   ownEvents: (() => void)[] = [];
   /** A viewer's events, for a listener that passes them on later; true if they are for the past. */
-  supplied: WeakMap<object, boolean> | undefined;
-  running: boolean | undefined;
+  supplied: WeakMap<object, boolean> | undefined = undefined;
+  running = false;
   /** Whether the rest of the run is dropped, after a branch. */
-  abandoning: boolean | undefined;
+  abandoning = false;
 
   constructor(private readonly wiring: Wiring) {
     this.source = new Source(wiring.session, "engine", () => this.travel.stage?.told?.[0]);

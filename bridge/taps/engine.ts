@@ -52,7 +52,7 @@ class EngineTap implements Stage {
   /** Events consumed since the engine last told its subscribers; `first` is 0 if none. */
   private first = 0;
   private last = 0;
-  private changed = false;
+  private hasChanged = false;
   private runEnded = false;
 
   constructor(
@@ -158,7 +158,7 @@ class EngineTap implements Stage {
         this.tellsLate = this.depth === 0;
         this.first = 0;
       }
-      this.changed = true;
+      this.hasChanged = true;
       if (this.depth === 0) this.report();
     });
   }
@@ -177,7 +177,7 @@ class EngineTap implements Stage {
       return this.live.consume(event);
     } finally {
       wiring.delivery = outer;
-      if (--this.depth === 0 && this.changed) this.report();
+      if (--this.depth === 0 && this.hasChanged) this.report();
     }
   };
 
@@ -185,6 +185,6 @@ class EngineTap implements Stage {
     const { state } = this.channel.source;
     if (this.runEnded) state.compare();
     else state.changed();
-    this.changed = this.runEnded = false;
+    this.hasChanged = this.runEnded = false;
   }
 }

@@ -21,7 +21,8 @@ export interface Delivery {
 
 /** What a session's engines, clients and handlers know of each other. */
 export class Wiring {
-  delivery: Delivery | undefined;
+  // What every event reads is set from the start: Hermes is slow to find that a field is absent.
+  delivery: Delivery | undefined = undefined;
   readonly channels = new Recent<Channel>();
   /** Each stand-in's `consume`. */
   readonly consumers = new WeakMap<object, Channel>();
@@ -29,7 +30,7 @@ export class Wiring {
   vacant: Channel | undefined;
   /** These come with the first client or handlers, so an engine alone needs none of their code. */
   pairing: Pairing | undefined;
-  handlers: HandledTypes | undefined;
+  handlers: HandledTypes | undefined = undefined;
 
   constructor(readonly session: Session) {}
 

@@ -14,26 +14,26 @@ export class SendWindow {
   acked: number;
   sent: number;
   private inFlight: { through: number; chars: number }[] = [];
-  private chars = 0;
+  private unacked = 0;
 
   constructor(after: number) {
     this.acked = this.sent = after;
   }
 
   get open(): boolean {
-    return this.chars < WINDOW_CHARS && this.inFlight.length < WINDOW_FRAMES;
+    return this.unacked < WINDOW_CHARS && this.inFlight.length < WINDOW_FRAMES;
   }
 
   didSend(through: number, chars: number): void {
     this.sent = through;
-    this.chars += chars;
+    this.unacked += chars;
     this.inFlight.push({ through, chars });
   }
 
   ack(seq: number): void {
     this.acked = Math.max(this.acked, Math.min(seq, this.sent));
     while (this.inFlight[0] && this.inFlight[0].through <= this.acked) {
-      this.chars -= this.inFlight.shift()!.chars;
+      this.unacked -= this.inFlight.shift()!.chars;
     }
   }
 }

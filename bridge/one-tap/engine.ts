@@ -1,0 +1,19 @@
+import type { InspectorOptions } from "../api.ts";
+import type { Host } from "../hosts/host.ts";
+import { openWith } from "../open.ts";
+import type { Taps } from "../open.ts";
+import type { Engine } from "../replay/engine-travel.ts";
+import { tapEngine } from "../taps/engine.ts";
+import { wiringOf } from "../taps/wiring.ts";
+
+export const engineTap: Taps = (session, tapped) => ({
+  engine(create) {
+    const engine = create();
+    return tapped(engine, () =>
+      tapEngine(wiringOf(session), engine as Engine, create as () => Engine),
+    );
+  },
+});
+
+export const openInspector = (host: Host, options?: InspectorOptions) =>
+  openWith("engine", engineTap, host, options);
