@@ -28,6 +28,7 @@ export async function startFlipperServer() {
     process.execPath,
     [
       `--require=${resolve("./loopback-only.cjs")}`,
+      `--require=${resolve("./without-log.cjs")}`,
       resolve("flipper-server/server.js"),
       `--port=${uiPort}`,
       `--settingsString=${JSON.stringify(settings)}`,
