@@ -11,6 +11,7 @@ function app() {
   const connection = { receive: (method, receiver) => (receivers[method] = receiver) };
   const state = {
     calls: 0,
+    serverIsGone: false,
     send: exchangeFrames(connection, () => {}),
     reloadScript: () => (state.send = exchangeFrames(connection, () => {})),
     startPlugin(link: AppLink) {
@@ -18,6 +19,7 @@ function app() {
       link.attach({
         send(method, params) {
           state.calls++;
+          if (state.serverIsGone) return Promise.reject(new Error("Not connected"));
           return new Promise((success) => receivers[method](params, { success }));
         },
         onConnect: (listener) => (on.connect = listener),
@@ -61,6 +63,19 @@ test("an app that reloads its script and stays connected is heard again", async 
   shop.send("sessions");
   await vi.advanceTimersByTimeAsync(1000);
   expect(heard).toEqual(["open", "sessions"]);
+});
+
+test("while Flipper's server is gone, the link is closed", async () => {
+  const [shop, { link, heard }] = [app(), listenedLink()];
+  shop.startPlugin(link);
+  shop.serverIsGone = true;
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(heard).toEqual(["open", "close"]);
+  shop.serverIsGone = false;
+  await vi.advanceTimersByTimeAsync(1000);
+  shop.send("a");
+  await vi.advanceTimersByTimeAsync(0);
+  expect(heard).toEqual(["open", "close", "open", "a"]);
 });
 
 test("an earlier start of the plugin neither speaks for a later one nor closes it", async () => {

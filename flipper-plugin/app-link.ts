@@ -14,6 +14,7 @@ export class AppLink implements Link {
   private listener: LinkListener | undefined;
   /** Present while connected. Each connection has its own, so that a late answer is told apart. */
   private current: { client: Client; renewal?: ReturnType<typeof setTimeout> } | undefined;
+  private isOpen = false;
 
   attach(client: Client): void {
     const disconnect = () => this.current?.client === client && this.close();
@@ -21,7 +22,7 @@ export class AppLink implements Link {
       this.close();
       this.current = { client };
       this.pull();
-      this.listener?.open();
+      this.setOpen(true);
     });
     client.onDisconnect(disconnect);
     client.onDestroy(disconnect);
@@ -29,7 +30,7 @@ export class AppLink implements Link {
 
   listen(listener: LinkListener): () => void {
     this.listener = listener;
-    if (this.current) listener.open();
+    if (this.isOpen) listener.open();
     return () => void (this.listener = undefined);
   }
 
@@ -45,11 +46,15 @@ export class AppLink implements Link {
     connection.client.send("pull", {}).then(
       ({ frames = [] }) => {
         if (this.current !== connection) return;
+        this.setOpen(true);
         for (const text of frames) this.listener?.frame(text);
         // After an empty answer, two Flipper windows would displace each other's calls without end.
         if (frames.length > 0 && connection.renewal === renewal) this.pull();
       },
-      () => {},
+      () => {
+        // A plugin is not told when Flipper's server has gone. An older call may just have timed out.
+        if (this.current === connection && connection.renewal === renewal) this.setOpen(false);
+      },
     );
   }
 
@@ -57,6 +62,12 @@ export class AppLink implements Link {
     if (!this.current) return;
     clearTimeout(this.current.renewal);
     this.current = undefined;
-    this.listener?.close();
+    this.setOpen(false);
+  }
+
+  private setOpen(isOpen: boolean): void {
+    if (isOpen === this.isOpen) return;
+    this.isOpen = isOpen;
+    this.listener?.[isOpen ? "open" : "close"]();
   }
 }
