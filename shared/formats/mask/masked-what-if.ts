@@ -10,21 +10,21 @@ export function maskedThrough(
   session: Session,
   mask: SessionMask,
   last: number,
-  { signal }: MaskOptions,
+  options: MaskOptions,
 ): Promise<Session> {
-  return new MaskedSession(session, mask).foldThrough(last, { signal });
+  return new MaskedSession(session, mask).foldThrough(last, options);
 }
 
 /**
  * Skipping or cutting can leave a part of a secret that no rule knows for one. So a what-if is
  * made again from its recording with the secrets masked. Any other session is returned itself.
  */
-export async function withRecordingMasked(session: Session, { signal }: MaskOptions) {
+export async function withRecordingMasked(session: Session, { signal, onProgress }: MaskOptions) {
   if (!(session instanceof Branch)) return session;
   const { original } = session;
   const slices = new Slices(signal);
   while (!session.catchUp(slices)) await slices.pause();
-  const recordingMask = await maskSession(original, "secrets", { signal });
+  const recordingMask = await maskSession(original, "secrets", { signal, onProgress });
   if (Object.keys(recordingMask.counts).length === 0) return session;
 
   // An edited token may hold a piece of a secret, which only its unmasked neighbours give away.

@@ -177,11 +177,16 @@ it("folds only the selected run again, where there is no secret", async () => {
 });
 
 it("reports progress through all of its work, and stops when it is cancelled", async () => {
-  const session = recording(enveloped(is.run(is.text("m", ..."abcdef"))), "stream-1");
+  const session = recording(
+    enveloped(is.run(is.text("m", "https://ann:hunter2-Zq81xVb7@example.org/", ..."abcdef"))),
+    "stream-1",
+  );
   const due = vi.spyOn(Slices.prototype, "due", "get").mockReturnValue(true);
   const seen: number[] = [];
   await makeTest(session, session.lastSeq, { onProgress: (fraction) => seen.push(fraction) });
   expect(seen).toEqual(seen.toSorted((one, other) => one - other));
+  // Folding the masked records has this part of it.
+  expect(seen.some((fraction) => fraction > 0.65 && fraction <= 0.8)).toBe(true);
   expect(seen.indexOf(1)).toBe(seen.length - 1);
 
   const work = new AbortController();
