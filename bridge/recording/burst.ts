@@ -5,20 +5,24 @@ import type { Fields } from "./serialise.ts";
 /** A longer event is not worth parsing to see whether it is a token. */
 const TOKEN_CHARS = 500;
 
+/** Events that may be parsed in vain, as when each token has a time of its own. */
+const TRIES = 2;
+
 /**
  * A source's events of one millisecond, on their way to being one string. Tokens that differ from
- * the first only in their last field, the delta, are kept as that alone and serialised in one call.
+ * the event before only in their last field are kept as that alone, and serialised in one call.
  */
 export class Burst {
   private readonly lines: string[];
   private room: number;
   private deltas: string[] = [];
-  /** The first event's keys and values in turn, less its last value. */
-  private fields: unknown[] | undefined;
+  /** The last line's keys and values in turn, less its last value, once it has been parsed. */
+  private fields: unknown[] | undefined = undefined;
   /** Its JSON up to that value. */
   private head = "";
+  private tries = TRIES;
 
-  constructor(private readonly first: string) {
+  constructor(first: string) {
     this.lines = [first];
     this.room = BATCH_CHARS / 8 - first.length;
   }
@@ -28,18 +32,20 @@ export class Burst {
     if ((this.room -= json.length) < 0) return false;
     if (this.deltas.length > 0) this.writeDeltas();
     this.lines.push(json);
+    this.fields = undefined;
     return true;
   }
 
-  addToken(event: unknown): boolean {
+  addToken(event: Fields): boolean {
     let at = 0;
     let value: unknown;
     try {
-      const fields = this.fields ?? this.learn();
-      for (const key in event as Fields) {
+      const fields = this.fields ?? (typeof event.delta === "string" && this.learn());
+      if (!fields) return false;
+      for (const key in event) {
         // A value is checked once it is known not to be the last.
         if ((at > 0 && value !== fields[at++]) || key !== fields[at++]) return false;
-        value = (event as Fields)[key];
+        value = event[key];
       }
       if (at !== fields.length || Object.getPrototypeOf(event) !== Object.prototype) return false;
     } catch {
@@ -58,12 +64,12 @@ export class Burst {
     return this.lines.join(NEXT_AT_ONCE);
   }
 
-  private learn(): unknown[] {
-    this.fields = [];
-    if (this.first.length > TOKEN_CHARS || this.first[0] !== "{") return this.fields;
-    this.fields = Object.entries(JSON.parse(this.first)).flat();
-    this.head = this.first.slice(0, -JSON.stringify(this.fields.pop()).length - 1);
-    return this.fields;
+  private learn(): unknown[] | undefined {
+    const json = this.lines[this.lines.length - 1]!;
+    if (json.length > TOKEN_CHARS || json[0] !== "{" || this.tries-- <= 0) return undefined;
+    const fields = Object.entries(JSON.parse(json)).flat();
+    this.head = json.slice(0, -JSON.stringify(fields.pop()).length - 1);
+    return (this.fields = fields);
   }
 
   private writeDeltas(): void {
@@ -72,5 +78,6 @@ export class Burst {
     const deltas = JSON.stringify(this.deltas, null, 1).slice(3, -2).split(",\n ");
     this.lines.push(head + deltas.join("}" + NEXT_AT_ONCE + head) + "}");
     this.deltas = [];
+    this.tries = TRIES;
   }
 }

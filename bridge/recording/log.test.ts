@@ -85,11 +85,40 @@ test("a burst of tokens is serialised in a few calls, not one for each", () => {
   const { consume } = inspector.engine(idleEngine);
   const stringify = vi.spyOn(JSON, "stringify");
   onTestFinished(() => stringify.mockRestore());
-  for (let i = 0; i < 10_000; i++) consume(token(`${i}`));
-  expect(stringify.mock.calls.length).toBeLessThan(200);
+  for (let i = 0; i < 10_000; i++) {
+    const id = `m${Math.floor(i / 100)}`;
+    consume(i % 100 ? { ...token(`${i}`), messageId: id } : { type: "START", messageId: id });
+  }
+  expect(stringify.mock.calls.length).toBeLessThan(1000);
   vi.advanceTimersByTime(1000);
   expect(receiver.data("event")).toHaveLength(10_000);
   expect(Math.max(...receiver.frames.map(({ length }) => length))).toBeLessThan(150_000);
+});
+
+test("tokens that each have a time of their own are not parsed one by one", () => {
+  const { consume } = inMemory().inspector.engine(idleEngine);
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
+  for (let timestamp = 0; timestamp < 1000; timestamp++) consume({ timestamp, ...token("a") });
+  expect(parse.mock.calls.length).toBeLessThan(20);
+});
+
+test("a burst's tokens wait at a breakpoint, and while the app shows the past", async () => {
+  const { inspector, receiver } = inMemory();
+  const consume = vi.fn();
+  const engine = inspector.engine(() => ({ consume, subscribe(_listener: unknown) {} }));
+  engine.subscribe(() => {});
+  for (const hold of [
+    () => receiver.command("engine-1", { name: "arm", on: true }),
+    () => receiver.rewindEngine([]),
+  ]) {
+    await hold();
+    consume.mockClear();
+    for (const delta of "abc") engine.consume(token(delta));
+    expect(consume).not.toHaveBeenCalled();
+    await receiver.live("engine-1");
+    expect(consume.mock.calls.flat()).toEqual([..."abc"].map(token));
+  }
 });
 
 test("a receiver that follows from the middle of a burst is given the rest", () => {

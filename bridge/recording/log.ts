@@ -1,6 +1,7 @@
 import type { RawRecord, RecordKind } from "../../shared/protocol/records.ts";
 import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
 import { Burst } from "./burst.ts";
+import type { Fields } from "./serialise.ts";
 
 const CAPACITY = 64 * 1024 * 1024;
 
@@ -43,7 +44,7 @@ export class Log {
   appendToken(source: string, event: unknown): number {
     const { newest, burst } = this;
     const follows = burst && newest!.source === source && newest!.time === Date.now();
-    return follows && burst.addToken(event) ? (newest!.through = ++this.lastSeq) : 0;
+    return follows && burst.addToken(event as Fields) ? (newest!.through = ++this.lastSeq) : 0;
   }
 
   /** The entry that holds the record after `seq`, which is a gap if that one has been evicted. */

@@ -28,11 +28,14 @@ export class Source {
     kind: Kind,
     data: Kind extends "event" | "request" | "call" ? unknown : DataOf<Kind>,
   ): number {
-    const { session } = this;
-    // The burst's first event has listed the source and planned the sending.
-    const seq = kind === "event" && session.log.appendToken(this.id, data);
-    if (seq) return (this.lastSeq = seq);
-    return session.closed ? 0 : this.recordJson(kind, serialise(data));
+    if (this.session.closed) return 0;
+    return (kind === "event" && this.recordToken(data)) || this.recordJson(kind, serialise(data));
+  }
+
+  /** Returns 0 unless the event joins a burst, whose start has listed us and planned the sending. */
+  recordToken(event: unknown): number {
+    const seq = this.session.log.appendToken(this.id, event);
+    return seq && (this.lastSeq = seq);
   }
 
   recordJson(kind: RecordKind, json: string): number {

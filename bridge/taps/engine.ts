@@ -71,6 +71,10 @@ class EngineTap implements Stage {
     const { delivery } = wiring;
     const { travel } = channel;
     const { gate } = travel;
+    // Most events are a token like the one before, which no client, handler or viewer waits for.
+    const isAlone = !delivery && !wiring.pairing && !gate.shut && gate.through === Infinity;
+    const token = isAlone && channel.source.recordToken(event);
+    if (token) return this.apply(event, token);
     const forThePast = delivery?.supplied
       ? delivery.channel.travel.rewound
       : channel.supplied?.get(event as object);
@@ -78,7 +82,6 @@ class EngineTap implements Stage {
     delivery?.onConsume?.(channel);
     const seq = channel.sightings?.atEngine(event, delivery) ?? channel.record(event);
     if (seq === ABANDONED) return undefined;
-    if (!gate.holds(seq)) return this.deliver(event, seq);
     if (travel.rewound && !delivery) this.keepOwn(event);
     return gate.pass(this.deliver, event, seq);
   };
@@ -164,10 +167,14 @@ class EngineTap implements Stage {
   }
 
   private readonly deliver = (event: unknown, seq: number): unknown => {
-    const { channel, wiring } = this;
     const type = typeOf(event);
-    wiring.handlers?.consumed(channel, type);
+    this.wiring.handlers?.consumed(this.channel, type);
     if (endsRun(type)) this.runEnded = true;
+    return this.apply(event, seq);
+  };
+
+  private apply(event: unknown, seq: number): unknown {
+    const { channel, wiring } = this;
     this.first ||= seq;
     this.last = seq || this.last;
     this.depth++;
@@ -179,7 +186,7 @@ class EngineTap implements Stage {
       wiring.delivery = outer;
       if (--this.depth === 0 && this.hasChanged) this.report();
     }
-  };
+  }
 
   private report(): void {
     const { state } = this.channel.source;

@@ -6,6 +6,7 @@ import type { Wiring } from "./wiring.ts";
 
 /** Records each handler's run under the engine whose event caused it. */
 export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: Handlers): Handlers {
+  const pairing = pairingOf(wiring);
   const types = (wiring.handlers ??= new HandledTypes(wiring));
   for (const name of functionNames(handlers)) types.names.add(name);
 
@@ -21,7 +22,7 @@ export function tapHandlers<Handlers extends object>(wiring: Wiring, handlers: H
       const { unhandled } = types.at(candidate);
       return !delivery?.supplied && unhandled.has(name) && unhandled.get(name)!.payload === args[0];
     });
-    const channel = delivery?.channel ?? owner ?? pairingOf(wiring).guess();
+    const channel = delivery?.channel ?? owner ?? pairing.guess();
     const { handled, unhandled } = types.at(channel);
     const cause = delivery?.seq ?? (owner ? unhandled.get(name)!.seq : 0);
     if (!delivery?.supplied) unhandled.delete(name);

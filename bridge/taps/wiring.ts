@@ -29,7 +29,7 @@ export class Wiring {
   /** Stands for an engine that has not been created yet. */
   vacant: Channel | undefined;
   /** These come with the first client or handlers, so an engine alone needs none of their code. */
-  pairing: Pairing | undefined;
+  pairing: Pairing | undefined = undefined;
   handlers: HandledTypes | undefined = undefined;
 
   constructor(readonly session: Session) {}
