@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import * as e from "../../test-support/events.ts";
@@ -5,6 +7,7 @@ import { jsonl } from "../../test-support/file-text.ts";
 import { Slices } from "../model/slices.ts";
 import { maskSession } from "./mask/mask-session.ts";
 import { Parts } from "./mask/parts.ts";
+import { findSecrets } from "./mask/secrets/text-rules.ts";
 import { checkedCopy, dataOf, sessionOf } from "./mask/test-support/masking.ts";
 import { apiKey } from "./mask/test-support/secrets.ts";
 import { parseInSteps } from "./read/parse-in-steps.ts";
@@ -119,6 +122,17 @@ describe("masking", () => {
       expect(total(parsed())).toBeLessThan(total(records.map(({ json }) => json)) / 10);
     },
   );
+
+  test("remembers the words that it has checked without the text around them", () => {
+    setFlagsFromString("--expose-gc");
+    const collect = runInNewContext("gc");
+    const heldBytes = () => (collect(), process.memoryUsage().heapUsed);
+    const before = heldBytes();
+    for (let page = 0; page < 200; page++) {
+      findSecrets(`call_${String(page).padEnd(24, "x")}${" ".repeat(100_000)}`);
+    }
+    expect(heldBytes() - before).toBeLessThan(5_000_000);
+  });
 
   test("of content treats a repeated part by where it stands", async () => {
     const messages = docs.map(({ id, body }) => ({ id: `m${id}`, role: "user", content: body }));

@@ -1,5 +1,6 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+import { detached } from "../../json-text.ts";
 import type { Find } from "./find.ts";
 
 /** These read whole files or obey comments, or report more than the secret; ours stand in. */
@@ -55,7 +56,7 @@ function findInWord(word: string): Find[] {
   let finds = cache.get(word);
   if (finds) return finds;
   if (cache.size >= CACHED_WORDS) cache.clear();
-  cache.set(word, (finds = reports = []));
+  cache.set(detached(word), (finds = reports = []));
   for (const scanner of scanners) void scanner.file?.({ content: word } as SecretLintSourceCode);
   return finds;
 }
