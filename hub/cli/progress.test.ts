@@ -3,11 +3,11 @@ import { afterEach, beforeEach, expect, it, vi } from "vitest";
 const CLEAR = "\r\x1b[K";
 const wereTerminals = [process.stdout.isTTY, process.stderr.isTTY];
 let screen: string[];
-let withProgress, print;
+let withProgress, printList, print;
 
 beforeEach(async () => {
   vi.resetModules();
-  ({ withProgress } = await import("./progress.ts"));
+  ({ withProgress, printList } = await import("./progress.ts"));
   ({ print } = await import("./terminal.ts"));
   vi.useFakeTimers();
   process.stdout.isTTY = process.stderr.isTTY = true;
@@ -62,6 +62,14 @@ it("makes way for results, and comes back when they pause", async () => {
   });
   const shown = (share) => `${CLEAR}${share} of the search (Ctrl+C cancels)`;
   expect(screen).toEqual([shown("0%"), CLEAR, "found\n", shown("50%"), CLEAR]);
+});
+
+it("shows how far slow lines have come, and lets Ctrl+C in between them", async () => {
+  const { Slices } = await import("../../shared/model/slices.ts");
+  const pause = vi.spyOn(Slices.prototype, "pause").mockResolvedValue();
+  await printList(["a", "b"], (line) => (vi.advanceTimersByTime(250), line));
+  expect(screen).toEqual([`${CLEAR}50% of the output (Ctrl+C cancels)`, CLEAR, "a\nb\n"]);
+  expect(pause).toHaveBeenCalledTimes(2);
 });
 
 it("shows nothing in a log", async () => {

@@ -1,5 +1,5 @@
 import { PATIENCE, Work } from "../queries/work.ts";
-import { clearStatus, showStatus, silentSince } from "./terminal.ts";
+import { clearStatus, printLines, showStatus, silentSince } from "./terminal.ts";
 
 const REDRAW_INTERVAL = 100;
 const INTERRUPTED = 130;
@@ -28,4 +28,17 @@ export async function withProgress<Result>(run: (work: Work) => Promise<Result>)
     clearInterval(timer);
     clearStatus();
   }
+}
+
+/** For lines that may take a while to word or to write. `make` says how far it has come. */
+export function printWithProgress(
+  make: (onProgress: (fraction: number) => void) => Iterable<string>,
+): Promise<void> {
+  return withProgress((work) => printLines(make(work.step("the output").onProgress)));
+}
+
+export function printList<Item>(items: Item[], lineOf: (item: Item) => string): Promise<void> {
+  return printWithProgress(function* (onProgress) {
+    for (const [at, item] of items.entries()) yield (onProgress(at / items.length), lineOf(item));
+  });
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { fstatSync } from "node:fs";
+import { Slices } from "../../shared/model/slices.ts";
 import { COULD_NOT_RUN } from "./failure.ts";
 
 const FLUSH_CHARS = 64 * 1024;
@@ -36,11 +37,13 @@ function takeScreen(byPipe: boolean): void {
   printedAt = byPipe ? Infinity : Math.max(printedAt, performance.now());
 }
 
-/** Writes lines to standard output, no faster than they are read. */
+/** Writes lines to standard output, no faster than they are read, and with pauses for Ctrl+C. */
 export async function printLines(lines: Iterable<string>): Promise<void> {
+  const slices = new Slices();
   let text = "";
   for (const line of lines) {
     text += inert(line) + "\n";
+    if (slices.due) await slices.pause();
     if (text.length < FLUSH_CHARS) continue;
     await write(text);
     text = "";
@@ -48,14 +51,16 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
   if (text) await write(text);
 }
 
+const textOf = (lines: string[]) => lines.map((line) => inert(line) + "\n").join("");
+
 export function print(...lines: string[]): Promise<void> {
-  return printLines(lines);
+  return write(textOf(lines));
 }
 
 /** Writes to standard error, so that it never mixes with a result. */
 export function tell(...lines: string[]): void {
   takeScreen(false);
-  process.stderr.write(lines.map((line) => inert(line) + "\n").join(""));
+  process.stderr.write(textOf(lines));
 }
 
 let readerLeft = false;

@@ -23,10 +23,15 @@ export function differenceFacts(row: Row) {
 }
 
 /** A comparison for a reader, in short lines that are worked out as they are taken. */
-export function* diffReport(comparison: Comparison, maxChanges = Infinity): Generator<string> {
+export function* diffReport(
+  comparison: Comparison,
+  maxChanges = Infinity,
+  onProgress?: (fraction: number) => void,
+): Generator<string> {
   const { rows, differences, requests, finalChanges, alike } = comparison;
   const listed = (changes: Change[]) => changeLines(changes, maxChanges);
   function* rowLines(at: number, lead: string) {
+    onProgress?.(at / rows.length);
     const { summary, a, b, changes } = differenceFacts(rows[at]!);
     const places = [a && `A record ${a}`, b && `B record ${b}`].filter(Boolean).join(", ");
     yield `${lead}${shorten(summary)} (${places})`;

@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { compare } from "../../../shared/model/compare/compare.ts";
 import type { Comparison } from "../../../shared/model/compare/compare.ts";
 import type { Session } from "../../../shared/model/session.ts";
+import { Slices } from "../../../shared/model/slices.ts";
 import { differenceFacts, diffReport, findSide } from "../../queries/diff.ts";
 import { loadInput } from "../../queries/load.ts";
+import type { Work } from "../../queries/work.ts";
 import { FOUND_FAULT } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
-import { withProgress } from "../progress.ts";
+import { printWithProgress, withProgress } from "../progress.ts";
 import { readFile } from "../read-file.ts";
-import { print, printLines } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 interface DiffFlags extends FolderFlags {
   all?: boolean;
@@ -30,8 +32,10 @@ export async function run(a: string, b: string, flags: DiffFlags): Promise<void>
   const sides = [await sideOf(a), await sideOf(b)] as const;
   const comparison = await withProgress((work) => compare(...sides, work.step("the comparison")));
   process.exitCode = comparison.alike ? 0 : FOUND_FAULT;
-  if (flags.json) return print(jsonLine(comparison));
-  await printLines(flags.all ? diffReport(comparison) : usualReport(comparison));
+  if (flags.json) return print(await withProgress((work) => jsonLine(comparison, work)));
+  await printWithProgress((onProgress) =>
+    flags.all ? diffReport(comparison, Infinity, onProgress) : usualReport(comparison),
+  );
 }
 
 function* usualReport(comparison: Comparison): Generator<string> {
@@ -42,11 +46,20 @@ function* usualReport(comparison: Comparison): Generator<string> {
   }
 }
 
-function jsonLine({ alike, rows, differences, requests, finalChanges }: Comparison): string {
+async function jsonLine(comparison: Comparison, work: Work): Promise<string> {
+  const { alike, rows, differences, requests, finalChanges } = comparison;
+  const { onProgress } = work.step("the differences");
+  const slices = new Slices();
+  const facts = [];
+  for (const at of differences) {
+    facts.push(differenceFacts(rows[at]!));
+    onProgress(at / rows.length);
+    if (slices.due) await slices.pause();
+  }
   const [a = null, b = null] = requests.seqs ?? [];
   return JSON.stringify({
     alike,
-    differences: differences.map((at) => differenceFacts(rows[at]!)),
+    differences: facts,
     requests: requests.compared ? { a, b, changes: requests.changes } : null,
     final: finalChanges,
   });

@@ -2,9 +2,10 @@ import { formatBytes, formatDuration } from "../../../shared/model/format.ts";
 import { loadInput } from "../../queries/load.ts";
 import { findRuns, runFacts } from "../../queries/runs.ts";
 import type { FolderFlags } from "../flags.ts";
+import { printList } from "../progress.ts";
 import { readFile } from "../read-file.ts";
 import { table } from "../table.ts";
-import { printLines, tell } from "../terminal.ts";
+import { tell } from "../terminal.ts";
 
 const ID_CHARS = 36;
 const HEADINGS =
@@ -16,8 +17,8 @@ export async function run(file: string, flags: FolderFlags & { json?: boolean })
     return (await findRuns(session, work)).map((each) => runFacts(session, each));
   });
   if (runs.length === 0) return tell("This recording holds no runs.");
-  if (flags.json) return printLines(runs.map((each) => JSON.stringify(each)));
-  await printLines(table([HEADINGS.split(","), ...runs.map(row)]));
+  if (flags.json) return printList(runs, (each) => JSON.stringify(each));
+  await printList(table([HEADINGS.split(","), ...runs.map(row)]), String);
 }
 
 const time = (ms: number | null) => (ms === null ? "unknown" : formatDuration(ms));

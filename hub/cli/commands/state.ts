@@ -3,8 +3,9 @@ import { loadInput, loadInputThrough } from "../../queries/load.ts";
 import { findState } from "../../queries/state.ts";
 import type { StateAnswer, StateQuestion } from "../../queries/state.ts";
 import type { FolderFlags } from "../flags.ts";
+import { printList } from "../progress.ts";
 import { readFile } from "../read-file.ts";
-import { printLines, tell } from "../terminal.ts";
+import { tell } from "../terminal.ts";
 
 interface StateFlags extends FolderFlags, StateQuestion {
   app?: boolean;
@@ -28,7 +29,7 @@ export async function run(file: string, flags: StateFlags): Promise<void> {
   }
   if (!flags.app) tell(...caveats(answer));
   const shown = flags.app ? app : { messages, state, status };
-  await printLines(JSON.stringify(shown, null, 2).split("\n"));
+  await printList(JSON.stringify(shown, null, 2).split("\n"), String);
 }
 
 export function tellOtherSources({ source, otherSources }: StateAnswer): void {
