@@ -25,6 +25,11 @@ export class Random {
     return this.words[Math.floor(this.fraction() ** 3 * this.words.length)]!;
   }
 
+  /** Puts these in the place of fairly common words. */
+  alsoSay(...words: string[]): void {
+    this.words.splice(10, words.length, ...words);
+  }
+
   sentence(words: number): string {
     return Array.from({ length: words }, () => this.word()).join(" ");
   }

@@ -35,6 +35,15 @@ const shapes = {
   /** 91% tokens, a snapshot a run, and a state that grows to 1 MB. */
   main: (chat, size) => shopRuns(chat, size),
 
+  /** The same as models and SDKs really write it: not all ASCII, and each event with its time. */
+  *unicode(chat, size) {
+    chat.random.alsoSay("it’s", "café", "—", "日本語", "😀");
+    for (const entry of shopRuns(chat, size)) {
+      if (entry.kind === "event") entry.data.timestamp = Date.UTC(2026, 0, 1) + 20 * chat.events;
+      yield entry;
+    }
+  },
+
   /** Every request carries the whole history and state. */
   "whole-history": (chat, size) =>
     shopRuns(chat, size, { runs: size <= 5000 ? 10 : 50, wholeHistory: true }),
