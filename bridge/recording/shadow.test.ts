@@ -60,3 +60,22 @@ test("an item that has not changed is passed over without the careful walk", () 
   ]);
   expect(level.mock.calls.length).toBeLessThan(10);
 });
+
+test("items taken out of a long list, and others put in, cost one operation each", () => {
+  const edit = fc.tuple(fc.nat(40), fc.constantFrom("remove", "insert"));
+  fc.assert(
+    fc.property(fc.uniqueArray(edit, { selector: ([place]) => place }), (edits) => {
+      const items = Array.from({ length: 2050 }, (_, id) => ({ id, n: 0 }));
+      const shadow = new Shadow();
+      const before = applyPatch(undefined, shadow.update({ items }));
+      for (const [place, change] of edits.toSorted(([a], [b]) => b - a)) {
+        if (change === "remove") items.splice(place * 50, 1);
+        else items.splice(place * 50, 0, { id: -1 - place, n: 1 });
+      }
+      const patch = shadow.update({ items });
+      expect(patch).toHaveLength(edits.length);
+      expect(applyPatch(before, patch)).toEqual({ items });
+    }),
+    { numRuns: 40 },
+  );
+});

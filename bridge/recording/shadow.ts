@@ -4,8 +4,9 @@ import type { AppStateOp } from "../../shared/protocol/records.ts";
 import { read, Walk, write } from "./serialise.ts";
 import type { Fields } from "./serialise.ts";
 
-/** Each shifted item costs a splice. */
+/** How far a list's item may have moved, and at how many places. Each step costs a splice. */
 const MAX_SHIFT = 100;
+const MAX_SEARCHES = 500;
 
 /** A private copy of the app's state. Engines mutate in place, so only values can be compared. */
 export class Shadow {
@@ -76,47 +77,26 @@ export class Shadow {
     const oldKeys = Object.keys(old);
     if (oldKeys.length === present) return;
     const kept = new Set(keys.filter((key) => read(fields, key) !== undefined));
-    for (const key of oldKeys) {
-      if (kept.has(key)) continue;
-      delete old[key];
-      this.remove(key);
-    }
+    for (const key of oldKeys) if (!kept.has(key)) this.remove(old, key);
   }
 
   private compareItems(old: Json[], items: unknown[]): void {
-    if (old.length > 0) this.realign(old, items);
+    let searches = MAX_SEARCHES;
+    let added = 0;
     for (let i = 0; i < items.length; i++) {
       const value = read(items, i);
-      if (i < old.length && (old[i] === value || this.walk.matches(old[i], value))) continue;
+      if (i < old.length && added === 0) {
+        if (old[i] === value || this.walk.matches(old[i], value)) continue;
+        if (isAnother(old[i], value) && searches-- > 0) added = shiftAt(i, old, items);
+        for (; added < 0; added++) this.remove(old, i);
+      }
       this.path.push(i);
-      old[i] = i < old.length ? this.compare(old[i]!, value) : this.put("add", value);
+      if (i < old.length && added === 0) old[i] = this.compare(old[i]!, value);
+      else old.splice(i, 0, this.put("add", value));
+      if (added > 0) added--;
       this.path.pop();
     }
-    while (old.length > items.length) {
-      old.pop();
-      this.remove(old.length);
-    }
-  }
-
-  /** Follows one insertion or removal before the end, which would otherwise change every item. */
-  private realign(old: Json[], items: unknown[]): void {
-    const added = items.length - old.length;
-    if (added === 0 || Math.abs(added) > MAX_SHIFT) return;
-    const shared = Math.min(old.length, items.length);
-    let at = 0;
-    while (at < shared && identityOf(old[at]) === identityOf(read(items, at))) at++;
-    if (at === shared) return;
-    const next = read(items, at + Math.max(added, 0));
-    if (identityOf(old[at + Math.max(-added, 0)]) !== identityOf(next)) return;
-    for (let i = at; i < at + added; i++) {
-      this.path.push(i);
-      old.splice(i, 0, this.put("add", read(items, i)));
-      this.path.pop();
-    }
-    for (let i = added; i < 0; i++) {
-      old.splice(at, 1);
-      this.remove(at);
-    }
+    while (old.length > items.length) this.remove(old, old.length - 1);
   }
 
   private put(op: "add" | "replace", source: unknown): Json {
@@ -125,13 +105,36 @@ export class Shadow {
     return value;
   }
 
-  private remove(key: string | number): void {
+  private remove(holder: Json[] | JsonObject, key: string | number): void {
+    if (Array.isArray(holder)) holder.splice(key as number, 1);
+    else delete holder[key];
     this.patch.push({ op: "remove", path: this.pointer() + pointerStep(key) });
   }
 
   private pointer(): string {
     return this.path.map(pointerStep).join("");
   }
+}
+
+/** How many items were put in here, or taken out if negative, which would change all that follow. */
+function shiftAt(at: number, old: Json[], items: unknown[]): number {
+  const same = (before: number, now: number) =>
+    before < old.length &&
+    now < items.length &&
+    identityOf(old[before]) === identityOf(read(items, now));
+  // In lists of one length, that is a replacement.
+  if (old.length === items.length && same(at + 1, at + 1)) return 0;
+  for (let shift = 1; shift <= MAX_SHIFT; shift++) {
+    if (same(at + shift, at)) return -shift;
+    if (same(at, at + shift)) return shift;
+  }
+  return 0;
+}
+
+/** Only a string or a number reads the same in our copy as in the app's state. */
+function isAnother(old: unknown, item: unknown): boolean {
+  const ids = [identityOf(old), identityOf(item)];
+  return ids[0] !== ids[1] && ids.every((id) => typeof id === "string" || Number.isFinite(id));
 }
 
 function identityOf(item: unknown): unknown {
