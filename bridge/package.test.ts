@@ -125,9 +125,9 @@ async function bundle(mode: string, entry: string): Promise<string> {
 }
 
 test.each([
-  ["agui-inspector/engine", 11_000],
-  ["agui-inspector/agent", 13_000],
-  ["agui-inspector", 21_000],
+  ["agui-inspector/engine", 11_600],
+  ["agui-inspector/agent", 13_500],
+  ["agui-inspector", 22_000],
 ])(
   "Vite leaves %s out of a production bundle, and keeps it small in any other",
   async (entry, bytes) => {

@@ -4,7 +4,6 @@ import { defineConfig } from "vite";
 import { declarations } from "./build/declarations.ts";
 import { metroSwitches } from "./build/metro-switches.ts";
 import { oneTapEntries, TAPS } from "./build/one-tap.ts";
-import { privateNames } from "./build/private-names.ts";
 
 const folder = fileURLToPath(new URL("entries", import.meta.url));
 const names = readdirSync(folder).flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
@@ -18,7 +17,6 @@ export default defineConfig({
   publicDir: false,
   plugins: [
     oneTapEntries(folder),
-    privateNames(),
     metroSwitches(links, TAPS),
     declarations(folder, ["index", "always", ...links, ...TAPS.map((tap) => `one-tap/${tap}`)]),
   ],

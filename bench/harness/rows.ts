@@ -12,8 +12,8 @@ export interface Row<Result> {
 
 export interface Figures {
   value: number;
-  /** The most that the value may be, or with `atLeast` the least. */
-  limit: number;
+  /** The most that the value may be, or with `atLeast` the least. Absent for a figure with no target. */
+  limit?: number;
   floor?: number;
   peer?: number;
   /** Why the figure does not count, such as a rate that was not reached. */

@@ -47,11 +47,11 @@ function targetCells({ unit, rule, atLeast, ...names }: Target, figures: Figures
     if (other === undefined) return ["", ""];
     return [`${format(other, unit)} (${names[kind]})`, `${rounded(value / other)} ×`];
   };
+  const figureCells = [format(value, unit), ...beside("floor"), ...beside("peer")];
+  if (limit === undefined) return [...figureCells, "", ""];
   const met = !spoiled && (atLeast ? value >= limit : value <= limit);
   return [
-    format(value, unit),
-    ...beside("floor"),
-    ...beside("peer"),
+    ...figureCells,
     format(limit, unit) + (rule ? ` (${rule})` : ""),
     met ? "met" : `**missed**${spoiled ? `: ${spoiled}` : ""}`,
   ];

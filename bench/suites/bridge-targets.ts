@@ -103,11 +103,9 @@ export const BRIDGE_TARGETS: Target[] = [
     id: "bundle-every-tap",
     what: "The bridge with every tap",
     peer: "Redux DevTools",
-    rule: "no target",
     measure: async () => ({
       value: await bundleSize("bridge"),
       peer: await bundleSize("redux"),
-      limit: Infinity,
     }),
   },
   {
