@@ -79,3 +79,13 @@ test("items taken out of a long list, and others put in, cost one operation each
     { numRuns: 40 },
   );
 });
+
+test("a long list that has changed all over is one operation", () => {
+  const list = (text: string) => Array.from({ length: 1000 }, (_, n) => ({ id: text + n, text }));
+  const shadow = new Shadow();
+  shadow.update({ count: 1, items: list("a") });
+  expect(shadow.update({ count: 2, items: list("b") })).toEqual([
+    { op: "replace", path: "/count", value: 2 },
+    { op: "replace", path: "/items", value: list("b") },
+  ]);
+});

@@ -81,6 +81,7 @@ export class Shadow {
   }
 
   private compareItems(old: Json[], items: unknown[]): void {
+    const opsBefore = this.patch.length;
     let searches = MAX_SEARCHES;
     let added = 0;
     for (let i = 0; i < items.length; i++) {
@@ -97,6 +98,9 @@ export class Shadow {
       this.path.pop();
     }
     while (old.length > items.length) this.remove(old, old.length - 1);
+    // A list that has changed all over is cheaper to send and to apply whole.
+    if (this.patch.length - opsBefore <= old.length + MAX_SEARCHES) return;
+    this.patch.splice(opsBefore, Infinity, { op: "replace", path: this.pointer(), value: old });
   }
 
   private put(op: "add" | "replace", source: unknown): Json {
