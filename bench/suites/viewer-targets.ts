@@ -1,7 +1,7 @@
 import { inputOf } from "../harness/input.ts";
 import type { Target } from "../harness/rows.ts";
 import type { Scope } from "../harness/scope.ts";
-import { keyToPaint, parseFloor } from "../viewer/floors.ts";
+import { keyToPaint, parseFloor, readAndParse } from "../viewer/floors.ts";
 import { tab } from "../viewer/hosts.ts";
 import type { Viewer } from "../viewer/hosts.ts";
 import { driveBack, eventsLost, FAST_RATE, goLive, latency, streamFast } from "../viewer/live.ts";
@@ -65,6 +65,18 @@ export const VIEWER_TARGETS: Target[] = [
       const { viewer, whole } = await scope.shared(opened);
       const floor = await parseFloor(viewer, scope);
       return { value: whole, floor, limit: 3 * floor };
+    },
+  },
+  {
+    id: "open-beside-reading",
+    what: "The same, beside a floor that also reads the file",
+    size: MILLION,
+    group: "file",
+    unit: "ms",
+    floor: "read, split and parse",
+    async measure(scope) {
+      const { viewer, whole } = await scope.shared(opened);
+      return { value: whole, floor: await readAndParse(viewer, scope) };
     },
   },
   within(

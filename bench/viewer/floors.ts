@@ -19,11 +19,25 @@ async function inBarePage(
   return time(page).finally(() => page.close());
 }
 
-export function parseFloor(viewer: Viewer, scope: Scope): Promise<number> {
+/** `time` is the source of a function from the workload's bytes to milliseconds. */
+function withFile(viewer: Viewer, scope: Scope, time: string): Promise<number> {
   return inBarePage(viewer, '<input type="file">', async (page) => {
     await page.setInputFiles("input", (await inputOf(scope)).path);
-    return page.evaluate(`(${parseLines})(document.querySelector("input").files[0].stream())`);
+    return page.evaluate(`(${time})(document.querySelector("input").files[0].stream())`);
   });
+}
+
+export const parseFloor = (viewer: Viewer, scope: Scope) =>
+  withFile(viewer, scope, `${parseLines}`);
+
+/** All that `parseFloor` has to do, of which it counts only the parsing. */
+export function readAndParse(viewer: Viewer, scope: Scope): Promise<number> {
+  const timed = `async (bytes) => {
+    const start = performance.now();
+    await (${parseLines})(bytes);
+    return performance.now() - start;
+  }`;
+  return withFile(viewer, scope, timed);
 }
 
 export function keyToPaint(viewer: Viewer): Promise<number> {
