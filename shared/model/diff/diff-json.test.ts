@@ -50,6 +50,12 @@ it("does not look inside what two states share", () => {
   expect(reads).toBe(0);
 });
 
+it("pairs up only the items around a removal and an addition far apart", () => {
+  const before = docs(...Array(10_000).keys());
+  const after = [...before.toSpliced(5, 2), ...docs("new")];
+  expect(matchItems(before, after)).toEqual([{ from: 5 }, { from: 6 }, { to: 9998 }]);
+});
+
 it("finds changes exactly when two values differ", () => {
   const value = fc.json({ maxDepth: 3 }).map((text) => JSON.parse(text));
   fc.assert(

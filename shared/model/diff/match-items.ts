@@ -14,6 +14,9 @@ export interface ItemMatch {
 /** Past this many insertions and removals, lists without ids are compared place by place. */
 const MAX_EDITS = 200;
 
+/** How many items in a row may be gone before a list has to be indexed. */
+const SKIPS = [1, 2, 3, 4];
+
 export function idOf(item: Json | undefined): string | number | undefined {
   const id = isJsonObject(item) ? item.id : undefined;
   return typeof id === "string" || typeof id === "number" ? id : undefined;
@@ -36,7 +39,7 @@ export function matchItems(before: Json[], after: Json[]): ItemMatch[] {
   const removed = before.slice(start, beforeEnd);
   const added = after.slice(start, afterEnd);
   const matches =
-    matchInPlace(removed, added) ?? matchById(removed, added) ?? matchByValue(removed, added);
+    matchInOrder(removed, added) ?? matchById(removed, added) ?? matchByValue(removed, added);
   for (const match of matches) {
     if (match.from !== undefined) match.from += start;
     if (match.to !== undefined) match.to += start;
@@ -44,17 +47,34 @@ export function matchItems(before: Json[], after: Json[]): ItemMatch[] {
   return matches;
 }
 
-/** The usual case, a few items edited where they stand, needs no index of the whole list. */
-function matchInPlace(before: Json[], after: Json[]): ItemMatch[] | undefined {
-  if (before.length !== after.length) return undefined;
-  const matches: ItemMatch[] = [];
-  for (let index = 0; index < before.length; index++) {
-    if (before[index] === after[index]) continue;
-    const id = idOf(before[index]);
-    if (id === undefined || id !== idOf(after[index])) return undefined;
-    matches.push({ from: index, to: index });
+/** The usual case, a few items edited, added or removed, needs no index of the whole list. */
+function matchInOrder(before: Json[], after: Json[]): ItemMatch[] | undefined {
+  const isSame = (from: number, to: number) => {
+    if (from >= before.length || to >= after.length) return false;
+    if (before[from] === after[to]) return true;
+    const id = idOf(before[from]);
+    return id !== undefined && id === idOf(after[to]);
+  };
+  const gone: ItemMatch[] = [];
+  const present: ItemMatch[] = [];
+  const unmatched = new Set<unknown>([undefined]);
+  /** False for an item with no id, and for one that has turned up on both sides. */
+  const isNew = (item: Json | undefined) => unmatched.size < unmatched.add(idOf(item)).size;
+
+  for (let from = 0, to = 0; from < before.length || to < after.length;) {
+    if (isSame(from, to)) {
+      if (before[from] !== after[to]) present.push({ from, to });
+      from++;
+      to++;
+    } else if (to === after.length || SKIPS.some((skip) => isSame(from + skip, to))) {
+      if (!isNew(before[from])) return undefined;
+      gone.push({ from: from++ });
+    } else {
+      if (!isNew(after[to])) return undefined;
+      present.push({ to: to++ });
+    }
   }
-  return matches;
+  return [...gone, ...present];
 }
 
 function indexById(items: Json[]): Map<unknown, number> | undefined {
