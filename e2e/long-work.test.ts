@@ -3,6 +3,7 @@ import { createInspector } from "../bridge/entries/node-always.ts";
 import { Engine, run, screenOf } from "../bridge/test-support/engines.ts";
 import * as is from "../test-support/events.ts";
 import { jsonl } from "../test-support/file-text.ts";
+import { holdPauses } from "./support/held-pauses.ts";
 import { viewerTabs } from "./support/viewer-tabs.ts";
 
 const open = viewerTabs();
@@ -76,25 +77,7 @@ async function heldRecording() {
   await tab.pick("long.jsonl", jsonl(is.run(is.text("m", ...Array(TOKENS).fill("x")))));
   await viewer.select("TEXT_MESSAGE_END");
   await viewer.showDetails("Record");
-  const work = await page.evaluateHandle(() => {
-    const [Channel, now] = [MessageChannel, performance.now.bind(performance)];
-    const held: (() => void)[] = [];
-    let ahead = 0;
-    performance.now = () => now() + (ahead += 20);
-    globalThis.MessageChannel = class extends Channel {
-      constructor() {
-        super();
-        const post = this.port2.postMessage.bind(this.port2);
-        this.port2.postMessage = () => void held.push(() => post(null));
-      }
-    };
-    return () => {
-      performance.now = () => now() + ahead;
-      globalThis.MessageChannel = Channel;
-      for (const post of held.splice(0)) post();
-    };
-  });
-  return { ...tab, goOn: () => work.evaluate((goOn) => goOn()) };
+  return { ...tab, goOn: await holdPauses(page) };
 }
 
 test("a what-if shows progress while it is recomputed, and undoing cancels that", async () => {
