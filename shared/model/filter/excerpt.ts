@@ -3,7 +3,7 @@ import { isContainer } from "../json/containers.ts";
 import { bisect } from "../log/bisect.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
-import { matchesIn, within } from "./matches.ts";
+import { firstMatchesIn, matchesIn, within } from "./matches.ts";
 import type { TextRange } from "./matches.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -52,7 +52,7 @@ export function excerptAtToken(span: Span, seq: number, patterns: readonly Patte
 function excerptInRecord({ log }: Session, seq: number, patterns: readonly Pattern[]) {
   const { data, json } = log.record(seq);
   const inText = (text: string) => {
-    const ranges = matchesIn(text, patterns);
+    const ranges = firstMatchesIn(text, patterns, EXCERPT_CHARS);
     return ranges[0] && excerptAround(text, ranges, ranges[0]);
   };
   const pending = [data as Json];

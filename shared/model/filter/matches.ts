@@ -21,13 +21,29 @@ export function matchesIn(text: string, patterns: readonly Pattern[]): TextRange
   return ranges;
 }
 
-function search(text: string, patterns: readonly Pattern[]): TextRange[] {
-  const all = patterns.flatMap((pattern) => [...pattern.rangesIn(text)]);
+/** The first match, and at least those that start within `chars` of it. */
+export function firstMatchesIn(text: string, patterns: readonly Pattern[], chars: number) {
+  return merge(
+    patterns.flatMap((pattern) => {
+      const found: TextRange[] = [];
+      for (const range of pattern.rangesIn(text)) {
+        if (found[0] && range[0] > found[0][0] + chars) break;
+        if (range[1] > range[0]) found.push(range);
+      }
+      return found;
+    }),
+  );
+}
+
+const search = (text: string, patterns: readonly Pattern[]) =>
+  merge(patterns.flatMap((pattern) => [...pattern.rangesIn(text)]));
+
+function merge(all: TextRange[]): TextRange[] {
   const merged: [number, number][] = [];
   for (const range of all.sort((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
     if (last && range[0] < last[1]) last[1] = Math.max(last[1], range[1]);
-    else if (range[1] > range[0]) merged.push(range);
+    else if (range[1] > range[0]) merged.push([...range]);
   }
   return merged;
 }

@@ -77,7 +77,10 @@ export function regexPattern(source: string): Pattern {
     *rangesIn(text) {
       if (sift(text, 0) < 0 || !regex.test(text)) return;
       const matcher = regex.matcher(text);
-      while (matcher.find()) yield [matcher.start(), matcher.end()];
+      while (matcher.find()) {
+        yield [matcher.start(), matcher.end()];
+        if (sift(text, matcher.end()) < 0) return;
+      }
     },
     findInJson(lines, from) {
       for (let at = sift(lines, from); at >= 0 && at < lines.length;) {
