@@ -69,6 +69,9 @@ test("a long session opens at its newest rows, which stay put when the history c
   await tab("State");
   await viewer.details.getByText("once the history has loaded").waitFor();
   expect(await viewer.button("Export").isDisabled()).toBe(true);
+  await viewer.button("Stop").click();
+  await page.getByText("Stopped at 0%").waitFor();
+  await viewer.button("Load the rest").click();
 
   const seq = await selected();
   const list = page.getByRole("treegrid");

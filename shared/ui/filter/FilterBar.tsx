@@ -15,11 +15,14 @@ function Count() {
   const { lastSeq } = recordingOf(useSession());
   const { matchCount, progress } = useInspector((state) => state.timeline)!;
   const expected = useInspector((state) => shownEntry(state)!.lastSeq);
+  const verb = useInspector((state) =>
+    shownEntry(state)!.loading?.stopped ? "Stopped at" : "Loading",
+  );
   const isNarrowed = useInspector((state) => state.filter !== "" || state.cleared > 0);
   const percent = (share: number) => `${Math.floor(share * 100)}%`;
   return (
     <span className="count muted">
-      {expected - lastSeq > LOADING_RECORDS && `Loading ${percent(lastSeq / expected)} · `}
+      {expected - lastSeq > LOADING_RECORDS && `${verb} ${percent(lastSeq / expected)} · `}
       {progress < 0.99 && `Searching ${percent(progress)} · `}
       {isNarrowed && `${formatCount(matchCount)} of `}
       {plural(log.count, "record")}
