@@ -32,8 +32,11 @@ export function reducer(app: AppState | undefined, event: Event, longest = Infin
   switch (event.type) {
     case "TEXT_MESSAGE_CONTENT":
       return { ...app, draft: app.draft + event.delta };
-    case "TEXT_MESSAGE_END":
-      return { ...app, messages: app.messages.concat(app.draft), draft: "" };
+    case "TEXT_MESSAGE_END": {
+      const messages = app.messages.length > longest ? app.messages : app.messages.slice();
+      messages.push(app.draft);
+      return { ...app, messages, draft: "" };
+    }
     case "STATE_SNAPSHOT":
       return { ...app, state: event.snapshot };
     case "STATE_DELTA": {

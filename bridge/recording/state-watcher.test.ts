@@ -2,7 +2,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { event, token } from "../test-support/engines.ts";
 import { inMemory } from "../test-support/receiver.ts";
 
-test("a costly state is compared for under 2% of the time, and at each pause and run's end", () => {
+/** An app whose state takes 4 ms to compare. */
+function costlyApp() {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   let spent = 0;
@@ -21,13 +22,17 @@ test("a costly state is compared for under 2% of the time, and at each pause and
     consume: (_event: unknown) => tell(Object.assign(state, { count: state.count + 1 })),
     subscribe: (listener) => (tell = listener),
   }));
+  return { engine, receiver, spent: () => spent };
+}
 
+test("a costly state is compared for under 2% of the time, and at each pause and run's end", () => {
+  const { engine, receiver, spent } = costlyApp();
   for (let i = 0; i < 1000; i++) {
     vi.advanceTimersByTime(10);
     engine.consume(token("x"));
   }
-  expect(spent).toBeLessThan(0.02 * 10_000);
-  expect(spent).toBeGreaterThan(0.01 * 10_000);
+  expect(spent()).toBeLessThan(0.02 * 10_000);
+  expect(spent()).toBeGreaterThan(0.01 * 10_000);
   vi.advanceTimersByTime(300);
   expect(receiver.appState().count).toBe(1000);
 
@@ -40,4 +45,12 @@ test("a costly state is compared for under 2% of the time, and at each pause and
     if (kind !== "event") continue;
     expect(ranges.filter(([first, last]) => first <= seq && seq <= last)).toHaveLength(1);
   }
+});
+
+test("a flood of runs is not compared at the end of each", () => {
+  const { engine, receiver, spent } = costlyApp();
+  for (let i = 0; i < 5000; i++) engine.consume(event("RUN_FINISHED"));
+  expect(spent()).toBeLessThan(600);
+  vi.advanceTimersByTime(1000);
+  expect(receiver.appState().count).toBe(5000);
 });

@@ -9,6 +9,10 @@ const PRICE = 60;
 /** Idle time that can be saved up to pay for a burst, in milliseconds. */
 const SAVINGS = 400;
 
+/** A run's end is compared at a lower price and from larger savings, so only a flood of runs waits. */
+const RUN_END_PRICE = 10;
+const RUN_END_SAVINGS = 5000;
+
 /** This long without a record is a pause. */
 const PAUSE = 50;
 
@@ -20,6 +24,7 @@ export class StateWatcher {
   private events: [number, number] | undefined;
   private dirty = false;
   private waiting = false;
+  private nextRunEnd = 0;
 
   /** `read` gives undefined while the state is unknown. */
   constructor(
@@ -40,6 +45,15 @@ export class StateWatcher {
     this.dirty = true;
     if (!partly && Date.now() >= session.nextComparison) this.compare();
     else if (!this.waiting) this.awaitPause();
+  }
+
+  runEnded(): void {
+    const now = Date.now();
+    if (now < this.nextRunEnd) return this.changed();
+    const start = clock();
+    this.compare();
+    const paidUntil = Math.max(this.nextRunEnd, now - RUN_END_SAVINGS);
+    this.nextRunEnd = paidUntil + (clock() - start) * RUN_END_PRICE;
   }
 
   /** Compares whatever it costs. `evenIfSame` says that the events so far changed nothing more. */

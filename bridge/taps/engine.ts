@@ -190,7 +190,7 @@ class EngineTap implements Stage {
 
   private report(): void {
     const { state } = this.channel.source;
-    if (this.runEnded) state.compare();
+    if (this.runEnded) state.runEnded();
     else state.changed();
     this.hasChanged = this.runEnded = false;
   }
