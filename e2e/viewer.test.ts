@@ -141,7 +141,9 @@ test("a problem shows on its row, on the overview and in its view, with a link",
 
   await tab("Problems");
   const late = page.getByRole("article").filter({ hasText: "fatal" });
-  expect(await late.getByRole("term").allTextContents()).toEqual(["Effect", "Fix", "Related"]);
+  await expect
+    .poll(() => late.getByRole("term").allTextContents())
+    .toEqual(["Effect", "Fix", "Related"]);
   await late.getByRole("definition").getByRole("button").click();
   await page.getByRole("heading", { name: "14 TEXT_MESSAGE_END" }).waitFor();
 });
