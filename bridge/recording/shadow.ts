@@ -8,6 +8,9 @@ import type { Fields } from "./serialise.ts";
 const MAX_SHIFT = 100;
 const MAX_SEARCHES = 500;
 
+/** A list is sent whole once it takes this many more operations than it has items. */
+const SPARE_OPS = 500;
+
 /** A private copy of the app's state. Engines mutate in place, so only values can be compared. */
 export class Shadow {
   private known: Json | undefined;
@@ -99,7 +102,7 @@ export class Shadow {
     }
     while (old.length > items.length) this.remove(old, old.length - 1);
     // A list that has changed all over is cheaper to send and to apply whole.
-    if (this.patch.length - opsBefore <= old.length + MAX_SEARCHES) return;
+    if (this.patch.length - opsBefore <= old.length + SPARE_OPS) return;
     this.patch.splice(opsBefore, Infinity, { op: "replace", path: this.pointer(), value: old });
   }
 
