@@ -1,10 +1,8 @@
-import { formatBytes } from "../../shared/model/format.ts";
+import { formatBytes, formatPercent } from "../../shared/model/format.ts";
 import type { Input } from "./input.ts";
 
 /** Work that is shorter than this shows no progress. */
 export const PATIENCE = 500;
-
-const percent = (fraction: number) => `${Math.floor(100 * fraction)}%`;
 
 /** How far a query has come, for whoever shows that, and the signal that cancels it. */
 export class Work {
@@ -16,7 +14,7 @@ export class Work {
   reading(input: Input, name: string): Input {
     let read = 0;
     const describe = () =>
-      `${input.bytes ? percent(read / input.bytes) : formatBytes(read)} of ${name}`;
+      `${input.bytes ? formatPercent(read / input.bytes) : formatBytes(read)} of ${name}`;
     const begin = () => ((read = 0), (this.describe = describe));
     async function* chunks() {
       begin();
@@ -31,7 +29,7 @@ export class Work {
   /** Begins a step, such as "the export". Returns the options for the function that does it. */
   step(name: string) {
     let done = 0;
-    this.describe = () => `${percent(done)} of ${name}`;
+    this.describe = () => `${formatPercent(done)} of ${name}`;
     return { signal: this.signal, onProgress: (fraction: number) => void (done = fraction) };
   }
 }

@@ -5,6 +5,9 @@ export const formatCount = (count: number) => count.toLocaleString("en");
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Rounded down, so that work is never shown as done before it is. */
+export const formatPercent = (share: number) => `${Math.floor(share * 100)}%`;
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   const [value, unit] = bytes < 1024 ** 2 ? [bytes / 1024, "kB"] : [bytes / 1024 ** 2, "MB"];

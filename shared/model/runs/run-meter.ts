@@ -1,4 +1,5 @@
 import type { Json } from "../../protocol/json.ts";
+import { endsRun } from "../../protocol/run-shape.ts";
 import type { RecordLabel } from "../log/record-log.ts";
 import type { Session } from "../session.ts";
 import type { Span } from "../timeline/span.ts";
@@ -41,7 +42,7 @@ export class RunMeter {
     const isEcho = part?.kind === "message" && part.name === "user";
     if (spans.ofToken(seq) && !isEcho) this.addToken(seq, part!, lostAt);
     if (part?.kind === "tool" && part.run === figures.span) this.addToolRecord(seq, part, type);
-    const isLastEvent = type === "RUN_FINISHED" || type === "RUN_ERROR";
+    const isLastEvent = endsRun(type);
     if (isLastEvent) figures.usage = usageOf(log.record(seq).data as Json, seq) ?? figures.usage;
     this.ended ||= isLastEvent || kind === "end";
   }

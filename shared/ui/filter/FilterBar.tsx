@@ -1,4 +1,4 @@
-import { formatCount, plural } from "../../model/format.ts";
+import { formatCount, formatPercent, plural } from "../../model/format.ts";
 import { useActions, useInspector, useSession } from "../context.ts";
 import { Banner } from "../controls/Banner.tsx";
 import { MatchButtons } from "../search/MatchButtons.tsx";
@@ -19,11 +19,10 @@ function Count() {
     shownEntry(state)!.loading?.stopped ? "Stopped at" : "Loading",
   );
   const isNarrowed = useInspector((state) => state.filter !== "" || state.cleared > 0);
-  const percent = (share: number) => `${Math.floor(share * 100)}%`;
   return (
     <span className="count muted">
-      {expected - lastSeq > LOADING_RECORDS && `${verb} ${percent(lastSeq / expected)} · `}
-      {progress < 0.99 && `Searching ${percent(progress)} · `}
+      {expected - lastSeq > LOADING_RECORDS && `${verb} ${formatPercent(lastSeq / expected)} · `}
+      {progress < 0.99 && `Searching ${formatPercent(progress)} · `}
       {isNarrowed && `${formatCount(matchCount)} of `}
       {plural(log.count, "record")}
     </span>
