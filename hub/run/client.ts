@@ -2,7 +2,6 @@ import { entryOf } from "../../shared/formats/read/recording.ts";
 import type { Entry } from "../../shared/formats/read/recording.ts";
 import { bodyLike } from "../../shared/formats/requests/curl.ts";
 import { newId } from "../../shared/formats/requests/next-request.ts";
-import { headerLine, recordLine } from "../../shared/formats/session-file.ts";
 import type { Exchange } from "../../shared/model/exchanges/exchange.ts";
 import { Session } from "../../shared/model/session.ts";
 import { LONGEST_TIMER } from "../../shared/protocol/clock.ts";
@@ -46,9 +45,9 @@ export class Client {
     const source = sources.get(threadOf(input)) ?? `stream-${sources.size + 1}`;
     sources.set(threadOf(input), source);
     const add = ({ kind, json, data }: Entry, time = Date.now()) => {
-      const stamp = { seq: session.lastSeq + 1, time, source };
-      session.append(parseRecord({ ...stamp, kind, json }, data));
-      this.rows.print(session.lastSeq);
+      const record = parseRecord({ seq: session.lastSeq + 1, time, source, kind, json }, data);
+      session.append(record);
+      this.rows.print(record);
     };
 
     const index = session.exchanges.length;
@@ -69,15 +68,6 @@ export class Client {
     }
     add(entryOf("end", end, 0));
     return session.exchanges[index]!;
-  }
-
-  async *sessionFile(): AsyncGenerator<Uint8Array> {
-    const { header, log } = this.session;
-    yield Buffer.from(`${headerLine(header)}\n`);
-    for (let from = 1; from <= log.lastSeq; from += 1000) {
-      const seqs = Array.from(log.seqs(from, Math.min(from + 999, log.lastSeq)));
-      yield Buffer.from(seqs.map((seq) => `${recordLine(log.raw(seq))}\n`).join(""));
-    }
   }
 }
 

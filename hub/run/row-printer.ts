@@ -3,6 +3,7 @@ import { recordType } from "../../shared/model/log/record-type.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { summarizeAt } from "../../shared/model/timeline/summarize.ts";
 import type { Json } from "../../shared/protocol/json.ts";
+import type { SessionRecord } from "../../shared/protocol/records.ts";
 import { inert } from "../cli/terminal.ts";
 
 const TYPE_WIDTH = 25;
@@ -20,9 +21,10 @@ export class RowPrinter {
     private readonly write: (text: string) => void,
   ) {}
 
-  print(seq: number): void {
+  /** Takes the record that the session has just gained. */
+  print(record: SessionRecord): void {
     const { session } = this;
-    const record = session.log.record(seq);
+    const { seq } = record;
     const delta = stringOf(field(record.data as Json, "delta"));
     const span = delta === undefined ? undefined : session.spans.ofToken(seq);
     let text = "";

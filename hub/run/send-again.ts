@@ -83,8 +83,11 @@ function idsMadeIn(session: Session, exchange: Exchange): Map<string, string[]> 
     else made.set(what, [id]);
   }
   for (const seq of session.log.seqs(exchange.startSeq, exchange.endSeq)) {
-    const { source, kind } = session.log.label(seq);
-    const event = source === exchange.source && kind === "event" && session.log.record(seq).data;
+    const { source, kind, type } = session.log.label(seq);
+    if (source !== exchange.source || kind !== "event") continue;
+    // State and later tokens are nearly all of the bytes, and make no id.
+    if (type.startsWith("STATE_") || (session.spans.ofToken(seq)?.startSeq ?? seq) < seq) continue;
+    const event = session.log.record(seq).data;
     if (isJsonObject(event)) idsInEvent(event, onId);
   }
   return made;

@@ -195,7 +195,8 @@ export class Session extends SessionSummary<SourceHistory> {
   /** A record to fold again. It may share data with this session's states, so it is not to be changed. */
   recordToFold(seq: number): SessionRecord {
     const { log } = this;
-    return log.record(seq, this.historyOf(log.label(seq).source)?.largeSnapshots.get(seq));
+    const known = this.historyOf(log.label(seq).source)?.largeSnapshots.get(seq);
+    return known ? log.recordWith(seq, known) : log.record(seq);
   }
 
   /** Whether a record is a snapshot that left all as it was. */

@@ -4,6 +4,7 @@ import { formatCount, plural } from "../../../shared/model/format.ts";
 import { habitsAmong, otherPlaces } from "../../../shared/model/problems/habits.ts";
 import type { Habit } from "../../../shared/model/problems/habits.ts";
 import type { Problem, Severity } from "../../../shared/model/problems/problem.ts";
+import type { SessionSummary } from "../../../shared/model/session-summary.ts";
 import { loadSummary } from "../../queries/load.ts";
 import { demandRule } from "../../queries/rules.ts";
 import { COULD_NOT_RUN, FOUND_FAULT, isExpected } from "../failure.ts";
@@ -27,13 +28,7 @@ export async function run(files: string[], flags: CheckFlags): Promise<void> {
   for (const file of files) {
     try {
       const summary = await readFile(file, flags, (input) => loadSummary(input, client));
-      const all = summary.problems.toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0));
-      const problems = all.filter(({ rule }) => !ignore?.includes(rule));
-      const count = (id: string) => all.filter(({ rule }) => rule === id).length;
-      const ignored = ignore && Object.fromEntries(ignore.map((id) => [id, count(id)]));
-      if (problems.some(({ severity }) => severity === "error")) status ||= FOUND_FAULT;
-      if (flags.json) await print(jsonLine(file, problems, ignored));
-      else await printLines(report(file, problems, ignored));
+      status = Math.max(status, await printProblems(file, summary, flags));
     } catch (error) {
       if (!isExpected(error)) throw error;
       status = COULD_NOT_RUN;
@@ -42,6 +37,18 @@ export async function run(files: string[], flags: CheckFlags): Promise<void> {
     }
   }
   process.exitCode = status;
+}
+
+/** Resolves to the exit status that they call for. */
+export async function printProblems(file: string, summary: SessionSummary, flags: CheckFlags = {}) {
+  const { ignore, json } = flags;
+  const all = summary.problems.toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0));
+  const problems = all.filter(({ rule }) => !ignore?.includes(rule));
+  const count = (id: string) => all.filter(({ rule }) => rule === id).length;
+  const ignored = ignore && Object.fromEntries(ignore.map((id) => [id, count(id)]));
+  if (json) await print(jsonLine(file, problems, ignored));
+  else await printLines(report(file, problems, ignored));
+  return problems.some(({ severity }) => severity === "error") ? FOUND_FAULT : 0;
 }
 
 function jsonLine(file: string, all: Problem[], ignored: Ignored): string {

@@ -7,13 +7,13 @@ import { nextCommand } from "../../run/next-command.ts";
 import { exchangesToSend, sendAgain } from "../../run/send-again.ts";
 import { writeRequest } from "../../run/write-request.ts";
 import type { RequestFlags } from "../../run/write-request.ts";
-import { importSession } from "../../store/import-session.ts";
+import { storeSession } from "../../store/import-session.ts";
 import { FOUND_FAULT } from "../failure.ts";
 import type { FolderFlags } from "../flags.ts";
 import { fileAndRun, readFile, sessionsFolder } from "../read-file.ts";
 import { ENDING_SIGNALS } from "../signals.ts";
 import { print, write } from "../terminal.ts";
-import { run as check } from "./check.ts";
+import { printProblems } from "./check.ts";
 import { checkDestination, run as exportTo } from "./export.ts";
 
 /** As a shell reports a command that Ctrl+C ended. */
@@ -51,9 +51,10 @@ export async function run(address: string, message: string | undefined, flags: R
     : void (await client.send(plan.request, plan.like));
   for (const signal of ENDING_SIGNALS) process.off(signal, stop);
 
-  const id = await importSession(sessionsFolder(flags), "run", client.sessionFile());
+  const id = await storeSession(sessionsFolder(flags), "run", client.session);
+  client.session.finish();
   await print("");
-  await check([id], { dir: flags.dir });
+  process.exitCode = await printProblems(id, client.session);
   if (output) await exportTo(id, { dir: flags.dir, output, mask: "secrets" });
   if (stopped.aborted) process.exitCode = INTERRUPTED;
   else if (compared?.alike === false) process.exitCode ||= FOUND_FAULT;

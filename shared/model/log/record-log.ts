@@ -105,10 +105,26 @@ export class RecordLog {
     return { seq: this.seqAt(index), time, source, kind, json: this.text.line(index) };
   }
 
-  /** Parses anew each time, so the caller owns the data. `known` is data that needs no parsing. */
-  record(seq: number, known?: Json): SessionRecord {
+  /** Parses anew each time, so the caller owns the data. */
+  record(seq: number): SessionRecord {
     const { seq: own, time, source, kind, json } = this.raw(seq);
-    return { seq: own, time, source, kind, json, data: known ?? parseJson(json) } as SessionRecord;
+    return { seq: own, time, source, kind, json, data: parseJson(json) } as SessionRecord;
+  }
+
+  /** A record whose data is at hand. Its text, which may be megabytes, is decoded only if read. */
+  recordWith(seq: number, data: Json): SessionRecord {
+    const { source, kind } = this.label(seq);
+    const text = () => this.raw(seq).json;
+    return {
+      seq,
+      time: this.time(seq),
+      source,
+      kind,
+      get json() {
+        return text();
+      },
+      data,
+    } as SessionRecord;
   }
 
   /** The seq of each record from `from` through `to`. */
