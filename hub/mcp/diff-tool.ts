@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { compare } from "../../shared/model/compare/compare.ts";
+import type { Comparison } from "../../shared/model/compare/compare.ts";
 import { compareById } from "../../shared/model/hops/pair-by-id.ts";
 import type { PairedRuns } from "../../shared/model/hops/pair-by-id.ts";
 import { HubError } from "../hub-error.ts";
 import { byIdReport, requirePairs } from "../queries/by-id.ts";
 import { diffReport, findSide } from "../queries/diff.ts";
+import { LastComparison } from "./last-comparison.ts";
 import { maskedComparison, maskedPairs, unmaskedSide } from "./masked-comparison.ts";
 import { page, paging } from "./paging.ts";
 import { sessionName, tool } from "./tool.ts";
@@ -12,6 +14,9 @@ import type { Asking } from "./tool.ts";
 
 const CHANGES_A_STEP = 10;
 const MOST_OTHER_SESSIONS = 8;
+
+const lastByMeaning = new LastComparison<Comparison>();
+const lastById = new LastComparison<PairedRuns>();
 
 const runName = z.coerce.string().optional();
 
@@ -60,15 +65,20 @@ async function byMeaning(input: Question, asking: Asking): Promise<Iterable<stri
   const a = await sideOf(input.session, input.run, asking);
   const b = await sideOf(input.otherSession ?? input.session, input.otherRun, asking);
   const step = () => asking.work.step("the comparison");
-  const shown = await compare(a.masked, b.masked, step());
-  const real = hasSecrets(a, b) && (await compare(a.unmasked, b.unmasked, step()));
-  return diffReport(real ? maskedComparison(real, shown) : shown, CHANGES_A_STEP);
+  const comparison = await lastByMeaning.of(a.masked, b.masked, async () => {
+    const shown = await compare(a.masked, b.masked, step());
+    if (!hasSecrets(a, b)) return shown;
+    return maskedComparison(await compare(a.unmasked, b.unmasked, step()), shown);
+  });
+  return diffReport(comparison, CHANGES_A_STEP);
 }
 
-async function pairsOf(a: Sides, b: Sides, { work }: Asking): Promise<PairedRuns> {
-  const real = await compareById(a.unmasked, b.unmasked, work.step("the comparison"));
-  if (!hasSecrets(a, b)) return real;
-  return maskedPairs(real, [a.masked.session, b.masked.session], work.step("the masking"));
+function pairsOf(a: Sides, b: Sides, { work }: Asking): Promise<PairedRuns> {
+  return lastById.of(a.masked, b.masked, async () => {
+    const real = await compareById(a.unmasked, b.unmasked, work.step("the comparison"));
+    if (!hasSecrets(a, b)) return real;
+    return maskedPairs(real, [a.masked.session, b.masked.session], work.step("the masking"));
+  });
 }
 
 async function byId(input: Question, asking: Asking): Promise<Iterable<string>> {
@@ -89,10 +99,10 @@ async function byId(input: Question, asking: Asking): Promise<Iterable<string>> 
     const { pairs, only } = await pairsOf(a, await sideOf(id, undefined, asking), asking);
     const trips = pairs.filter(({ leg }) => leg);
     if (trips.length === 0) continue;
-    only[0].push(...pairs.flatMap((pair) => (pair.leg ? [] : pair.a)));
+    const unpaired = [...only[0], ...pairs.flatMap((pair) => (pair.leg ? [] : pair.a))];
     reports.push(
       [`B is ${name}.`],
-      byIdReport({ pairs: trips, only: [only[0], []] }, CHANGES_A_STEP),
+      byIdReport({ pairs: trips, only: [unpaired, []] }, CHANGES_A_STEP),
     );
   }
   if (others.length > MOST_OTHER_SESSIONS) {

@@ -61,6 +61,24 @@ test("a session is folded once, and of one that has grown only the new records a
   expect(Math.min(...logged.mock.calls.map(([{ seq }]) => seq))).toBe(8);
 });
 
+test("the pages of a diff share one comparison, until the runs or the session change", async () => {
+  const { write, ask } = await connect();
+  const withKey = (key: string) => [request(), ...run(stateSnapshot({ apiKey: key }))];
+  const key = apiKey();
+  write(...withKey(`${key}a`), ...withKey(`${key}b`));
+  const runs = { run: 1, otherRun: "last" };
+  const whole = await ask("diff", runs);
+  expect(whole).toMatch(/^First difference: state snapshot differs/);
+  expect(whole).not.toContain(key.slice(-8));
+
+  const read = vi.spyOn(Session.prototype, "stateAt");
+  expect(await ask("diff", { ...runs, offset: 1 })).toBe(whole.replace(/^.*\n/, ""));
+  expect(read).not.toHaveBeenCalled();
+  expect(await ask("diff", { run: 2, otherRun: 2 })).toMatch(/^Alike/);
+  write(...withKey(`${key}a`));
+  expect(await ask("diff", runs)).toMatch(/^Alike/);
+});
+
 test("a new record that reveals an earlier secret has that masked too", async () => {
   const { write, ask } = await connect();
   write(stateSnapshot({ note: password() }));

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { makeRecord } from "../../protocol/records.ts";
 import { RecordLog } from "./record-log.ts";
 
@@ -33,6 +33,16 @@ it("gives back every record as it went in, across pages and gaps", () => {
     }),
     { numRuns: 40 },
   );
+});
+
+it("reads the text of a record whose data is at hand only when that is asked for", () => {
+  const log = new RecordLog();
+  const record = makeRecord({ seq: 1, time: 5, source: "agent-1" }, "event", { a: 1 });
+  log.append(record);
+  const read = vi.spyOn(log.text, "line");
+  const again = log.recordWith(1, { a: 1 });
+  expect(read).not.toHaveBeenCalled();
+  expect({ ...again }).toEqual(record);
 });
 
 it("refuses a record that is out of order", () => {
