@@ -23,3 +23,17 @@ test("failures come first in Problems, and count as errors", async () => {
   await expect.poll(() => cards.count()).toBe(2);
   expect(await page.getByRole("tab", { name: "Problems" }).textContent()).toBe("Problems21");
 });
+
+test("a small dock shows all of a run's error code, and of the buttons below a tree", async () => {
+  const { page, viewer, pick, tab } = await open({ viewport: { width: 400, height: 250 } });
+  const code = "context_length_exceeded_for_this_model";
+  await pick("failed.jsonl", jsonl([runStarted(), { ...runError("Too long"), code }]));
+  await tab("Conversation");
+  await page.locator(".passage-line", { hasText: `code: ${code}` }).waitFor();
+  await tab("Timeline");
+  await viewer.select("RUN_ERROR");
+  await tab("State");
+  const { y, height } = (await viewer.button("Copy value").boundingBox())!;
+  const details = (await viewer.details.boundingBox())!;
+  expect(y + height).toBeLessThanOrEqual(details.y + details.height);
+});

@@ -41,7 +41,7 @@ function SessionPanes({ view: { title, Bar, Content, showsTail } }: { view: View
           </div>
         )}
         <Group className="split" orientation={isNarrow ? "vertical" : "horizontal"}>
-          <Panel id="view" className="pane" minSize={isNarrow ? 62 : 240}>
+          <Panel id="view" className="pane" minSize={isNarrow ? 44 : 240}>
             <Boundary key={`${title} ${shownKey}`} name={`The ${title} view`}>
               <NeedsHistory unless={showsTail}>
                 <Content />

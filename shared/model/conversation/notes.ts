@@ -26,12 +26,16 @@ function note(seq: number, kind: Passage["kind"], title: string, text: string, i
   return { key: `note ${seq}`, kind, title, id, text, record: seq };
 }
 
+/** The code is part of the text, which wraps; a heading would cut it short. */
+const failureText = ({ message, code }: NormalEvent) =>
+  [plain(message), code && `code: ${plain(code)}`].filter(Boolean).join("\n");
+
 export function notesOfEvent(seq: number, event: NormalEvent): Passage[] {
-  const { type, outcome, message, subagentRunId } = event;
+  const { type, outcome, subagentRunId } = event;
   const ending: JsonObject = isJsonObject(outcome) ? outcome : {};
   if (type === "RUN_ERROR") {
     const title = isAbort(event) ? "run stopped" : "run failed";
-    return [note(seq, "failure", title, plain(message), plain(event.code))];
+    return [note(seq, "failure", title, failureText(event))];
   }
   if (type === "RUN_FINISHED") {
     const interrupts = Array.isArray(ending.interrupts) ? ending.interrupts : [];
@@ -45,7 +49,7 @@ export function notesOfEvent(seq: number, event: NormalEvent): Passage[] {
     { ...note(seq, ...told, id), subagentRunId: id },
   ];
   if (type === "SUBAGENT_STARTED") return own("subagent", "started", plain(event.description));
-  if (type === "SUBAGENT_ERROR") return own("failure", "subagent failed", plain(message));
+  if (type === "SUBAGENT_ERROR") return own("failure", "subagent failed", failureText(event));
   return own(
     "subagent",
     ending.type === "suspended" ? "suspended" : "finished",

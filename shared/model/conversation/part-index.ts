@@ -143,7 +143,8 @@ export class PartIndex {
     }
     // A server's agent throws the error that it has just sent.
     const last = this.notes.get(this.lastKey)?.at(-1);
-    const repeats = last?.kind === "failure" && note.text === `error · ${last.text}`;
+    const repeats =
+      last?.kind === "failure" && `error · ${last.text}\n`.startsWith(`${note.text}\n`);
     if (repeats && note.kind === "failure") return;
     const isConnect = run?.exchange.purpose === "connect";
     // A client clears its messages before it is sent them again.

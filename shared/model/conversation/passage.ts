@@ -1,4 +1,5 @@
 import { isContainer } from "../json/containers.ts";
+import { jsonEqual } from "../json/equal.ts";
 import { tryParse } from "../json/unchecked.ts";
 import { parseSoFar } from "./arguments.ts";
 import type { Media } from "./media.ts";
@@ -35,7 +36,8 @@ export interface Passage {
 /** Why a tool failed comes first, since its result may have that deep in JSON, or not at all. */
 function withReason(text: string, error: string | undefined): string {
   if (!error || text === error) return text;
-  return tryParse(text) === error ? error : `${error}\n${text}`;
+  const json = tryParse(text);
+  return json === error || jsonEqual(json, { error }) ? error : `${error}\n${text}`;
 }
 
 export function passageOf(part: Part, isStreaming = false): Passage {

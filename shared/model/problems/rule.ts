@@ -52,7 +52,8 @@ export function problemOf<Details>(
 ): Problem {
   const { id, severity, effect, failure } = rule;
   const fix = rule.exactFix?.(details) || rule.fix;
-  const message = rule.message(details);
+  // A quoted sentence brings its own full stop.
+  const message = rule.message(details).replace(/(?<=\w\.")\.$/, "");
   return {
     seq,
     rule: id,

@@ -180,6 +180,50 @@ describe("the app", () => {
     expect(settle({ messages: [] })[0].message).toContain("the app holds nothing");
   });
 
+  describe("behind a middleware", () => {
+    const result = (id: string) => ({ id, role: "tool", toolCallId: "c1", content: "Sunny" });
+    const user = { id: "u1", role: "user", content: "Hi" };
+    /** A run for each of `held`. Before each the app holds nothing but what `before` has. */
+    const notes = (request: object, held: object[], before = {}) =>
+      fold(
+        held.flatMap((each) => [
+          holds({ messages: [], state: {}, ...before }),
+          e.request({ state: {}, ...request }),
+          ...hello,
+          holds({ messages: [reply], state: {}, ...each }, [2, 6]),
+          e.end(),
+        ]),
+        "agent-1",
+      ).problems.flatMap(({ rule, message }) => (rule === "app-state-differs" ? message : []));
+
+    test("an answer to an open call is no difference, but a second answer is", () => {
+      const call = { id: "c1", type: "function", function: { name: "weather", arguments: "{}" } };
+      const messages = [{ id: "a1", role: "assistant", toolCalls: [call] }];
+      const answered = (...results: object[]) =>
+        notes({ messages }, [{ messages: [...messages, ...results, reply] }], { messages });
+      expect(answered(result("t1"))).toEqual([]);
+      expect(answered(result("t1"), result("t2"))).toEqual([
+        'At "/messages/2" the events give nothing, but the app holds the "tool" message "t2".',
+      ]);
+    });
+
+    test("what only the request had is no loss, but what the app had is", () => {
+      for (const sent of [{ messages: [user] }, { state: { zone: "UTC" } }]) {
+        expect(notes(sent, [{}])).toEqual([]);
+        expect(notes(sent, [{}], sent)).toHaveLength(1);
+      }
+    });
+
+    test("a rewrite in every run is one note, and hides no other difference", () => {
+      const loud = { ...reply, content: "HELLO" };
+      const rewritten = { messages: [loud], state: { a: 1, b: 2 } };
+      expect(notes({}, [rewritten, rewritten, { ...rewritten, messages: [loud, user] }])).toEqual([
+        expect.stringContaining('"/state/a"'),
+        expect.stringContaining('"user" message "u1"'),
+      ]);
+    });
+  });
+
   test("its own writes are left out", () => {
     const writes = e.entry("app-state", {
       patch: [{ op: "add", path: "/state/theme", value: "dark" }],

@@ -1,6 +1,7 @@
 import type { Json } from "../../protocol/json.ts";
 import { plural, shorten } from "../format.ts";
 import type { SchemaFault } from "../json/schema.ts";
+import { field, tryParse } from "../json/unchecked.ts";
 
 const QUOTED_CHARS = 60;
 const LISTED_ITEMS = 5;
@@ -13,11 +14,31 @@ export function quote(text: string, limit = QUOTED_CHARS): string {
   );
 }
 
-/** For ids, paths and error messages, which are little use unless whole. */
+/** For ids and paths, which are little use unless whole. */
 export const quoteLong = (text: string) => quote(text, 200);
 
-/** An error's own line breaks and indents would only show as escapes. */
-export const quoteError = (text: string) => quoteLong(text.replace(/\s+/g, " "));
+/** Where providers and web frameworks put the words of an error. */
+const REASON_KEYS = ["message", "error_description", "detail", "error"];
+const MAX_WRAPPINGS = 6;
+
+/** The words inside an error that is JSON, or that ends in JSON as in `429 {"error": …}`. */
+function reasonIn(error: Json | undefined, depth = 0): string | undefined {
+  if (error === undefined || depth > MAX_WRAPPINGS) return undefined;
+  if (typeof error !== "string")
+    return REASON_KEYS.map((key) => reasonIn(field(error, key), depth + 1)).find(Boolean);
+  const start = error.startsWith('"') ? 0 : error.indexOf("{");
+  const inner = start >= 0 && reasonIn(tryParse(error.slice(start)), depth + 1);
+  return inner ? error.slice(0, start) + inner : error;
+}
+
+/** An error's own line breaks, indents and double quotes would only show as escapes. */
+export const quoteError = (text: string) =>
+  quoteLong(
+    (reasonIn(text) ?? text)
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/\\+"?|"/g, (found) => (found.endsWith('"') ? "'" : found)),
+  );
 
 /** A value in a few words. What masking can change stands in quotes. */
 export function describe(value: Json | undefined): string {

@@ -41,7 +41,12 @@ export class RunTable {
     const { problems } = this.session;
     for (; this.knownProblems < problems.length; this.knownProblems++) {
       const problem = problems[this.knownProblems]!;
-      if (problem.seq) this.figuresOf(this.session.runBehind(problem.seq))?.problems.push(problem);
+      const { seq, related } = problem;
+      if (!seq) continue;
+      // The app may write a tool's error between runs. It counts for the run that made the call.
+      const run =
+        this.session.runBehind(seq) ?? (related ? this.session.runOf(related) : undefined);
+      this.figuresOf(run)?.problems.push(problem);
     }
     return true;
   }

@@ -37,7 +37,7 @@ describe("a reply that is cut short on the screen", () => {
         seq: 10,
         failure: true,
         message:
-          'The reply stops on the screen before the piece ",". The screen has "Good news", and the message has "Good news, it arrives on Friday.".',
+          'The reply stops on the screen before the piece ",". The screen has "Good news", and the message has "Good news, it arrives on Friday."',
         screen: { seq: session.lastSeq, nodeId: page.idOf("reply text"), offset: 8 },
       },
     ]);

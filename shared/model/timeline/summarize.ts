@@ -101,7 +101,11 @@ function describeEvent(event: JsonObject): string {
   const about = (...parts: Parameters<typeof join>) =>
     join(...parts) || (Object.keys(fields).length > 0 ? preview(fields) : (plain(payload) ?? ""));
 
-  if (typeof fields.delta === "string") return quote(fields.delta);
+  if (typeof fields.delta === "string") {
+    // Quotes show a token's spaces, but would fill whole arguments with escapes.
+    const isWhole = type === "TOOL_CALL_ARGS" && /^\{.*\}$/.test(fields.delta);
+    return isWhole ? shorten(fields.delta) : quote(fields.delta);
+  }
   const { shows } = traitsOf(textOf(type));
   if (shows) return about(...shows.map((name) => plain(fields[name])));
   switch (type) {

@@ -96,7 +96,9 @@ export function Heading({ conversation, index }: { conversation: Conversation; i
   return (
     <>
       {kind === "message" && title === "user" ? <User /> : <Icon />}
-      <b className="clipped">{[what, title].filter(Boolean).join(" ")}</b>
+      <b className="clipped" title={title}>
+        {[what, title].filter(Boolean).join(" ")}
+      </b>
       {call && (
         <span className="tag call-state" data-tone={TONES[call.state]}>
           {call.state}

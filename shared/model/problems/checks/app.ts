@@ -1,10 +1,13 @@
-import { isJsonObject, pointerKeys } from "../../../protocol/json.ts";
+import { isJsonObject, pointerKeys, pointerStep } from "../../../protocol/json.ts";
 import type { Json, JsonObject } from "../../../protocol/json.ts";
 import type { AppStateData } from "../../../protocol/records.ts";
 import type { Message } from "../../fold/conversation.ts";
 import { isInventedId } from "../../fold/events/retired.ts";
 import type { FoldParts } from "../../fold/fold-parts.ts";
 import { sentIdOf } from "../../fold/messages/message-id.ts";
+import { callsOf } from "../../fold/messages/tool-calls.ts";
+import { childOf } from "../../json/containers.ts";
+import { field, listOf } from "../../json/unchecked.ts";
 import { firstDifference } from "../../patch/first-difference.ts";
 import type { Difference } from "../../patch/first-difference.ts";
 import { pushTo } from "../../push-to.ts";
@@ -19,6 +22,8 @@ export class AppChecks {
   /** What the app wrote by itself during this stream. */
   private wroteMessages = false;
   private wroteState: Set<string> | "all" = new Set();
+  private onlySent = onlyIn(undefined, undefined);
+  private readonly said = new Set<string>();
   private statusSetAt = 0;
 
   constructor(
@@ -26,7 +31,8 @@ export class AppChecks {
     private readonly judge: Judge,
   ) {}
 
-  requested(): void {
+  requested(input: JsonObject): void {
+    if (this.judge.sourceKind === "agent") this.onlySent = onlyIn(input, this.parts.app?.peek());
     this.lossesAtRequest = this.judge.losses;
     this.wroteMessages = false;
     this.wroteState = new Set();
@@ -65,10 +71,15 @@ export class AppChecks {
     this.lossesAtRequest = undefined;
     const held = judge.sourceKind === "agent" && comparable ? app?.peek() : undefined;
     if (!isJsonObject(held)) return;
-    const difference =
-      this.compareState(state.value.peek(), held.state) ??
-      (this.wroteMessages ? undefined : compareMessages(messages.transcript.list(), held.messages));
-    if (difference) judge.raise(appDiffers, difference, { related: this.reportedAt });
+    const ours = messages.transcript.list();
+    const differences = [
+      ...this.compareState(state.value.peek(), held.state),
+      ...(this.wroteMessages ? [] : compareMessages(ours, held.messages, this.onlySent.messages)),
+    ];
+    // A middleware does the same in every run, and must not hide a difference of another kind.
+    const fresh = differences.find((each) => !this.said.has(kindOf(each)));
+    if (!fresh || !judge.raise(appDiffers, fresh, { related: this.reportedAt })) return;
+    for (const each of differences) this.said.add(kindOf(each));
   }
 
   private noteWrite(path: string): void {
@@ -79,45 +90,76 @@ export class AppChecks {
     else this.wroteState.add(key);
   }
 
-  private compareState(ours: Json, theirs: Json | undefined): Difference | undefined {
+  private compareState(ours: Json, theirs: Json | undefined): Difference[] {
     const written = this.wroteState;
-    if (written === "all" || theirs === undefined) return undefined;
-    if (written.size === 0) return under("/state", firstDifference(ours, theirs));
-    if (!isJsonObject(ours) || !isJsonObject(theirs)) return undefined;
-    const rest = (state: JsonObject) =>
-      Object.fromEntries(Object.entries(state).filter(([key]) => !written.has(key)));
-    return under("/state", firstDifference(rest(ours), rest(theirs)));
+    if (written === "all" || theirs === undefined) return [];
+    if (!isJsonObject(ours) || !isJsonObject(theirs))
+      return written.size === 0 ? differenceAt("/state", ours, theirs) : [];
+    return Object.keys({ ...ours, ...theirs }).flatMap((key) => {
+      const [left, right] = [childOf(ours, key), childOf(theirs, key)];
+      if (written.has(key) || (right === undefined && this.onlySent.state.has(key))) return [];
+      return differenceAt(`/state${pointerStep(key)}`, left, right);
+    });
   }
+}
+
+const idsIn = (conversation: Json | undefined) =>
+  listOf(field(conversation, "messages")).map((message) => field(message, "id"));
+
+function keysIn(conversation: Json | undefined): string[] {
+  const state = field(conversation, "state");
+  return isJsonObject(state) ? Object.keys(state) : [];
+}
+
+/** What a middleware put in the request for the server alone, such as a system message. */
+function onlyIn(request: Json | undefined, held: Json | undefined) {
+  const messages = new Set(idsIn(request));
+  const state = new Set(keysIn(request));
+  for (const id of idsIn(held)) messages.delete(id);
+  for (const key of keysIn(held)) state.delete(key);
+  return { messages, state };
 }
 
 /** By id, since a request may list results in another order than the agent holds them. */
-function compareMessages(
+function* compareMessages(
   ours: readonly Message[],
   theirs: Json | undefined,
-): Difference | undefined {
-  if (!Array.isArray(theirs)) return undefined;
+  onlySent: ReadonlySet<Json | undefined>,
+): Generator<Difference> {
+  if (!Array.isArray(theirs)) return;
   const unmatched = new Map<Json | undefined, number[]>();
   theirs.forEach((message, index) => {
-    pushTo(unmatched, isJsonObject(message) ? message.id : undefined, index);
+    pushTo(unmatched, field(message, "id"), index);
   });
+  const unanswered = new Set<Json | undefined>(ours.flatMap(callsOf).map(({ id }) => id));
   let invented = 0;
   for (const [index, message] of ours.entries()) {
-    const match = unmatched.get(sentIdOf(message))?.shift();
-    if (match === undefined && isInventedId(message.id)) invented++;
+    unanswered.delete(message.toolCallId);
+    const id = sentIdOf(message);
+    const match = unmatched.get(id)?.shift();
+    if (match !== undefined) yield* differenceAt(`/messages/${match}`, message, theirs[match]);
+    else if (isInventedId(message.id)) invented++;
     // Requests leave activities out, so we cannot tell which older ones the app has.
-    else if (match !== undefined || message.role !== "activity") {
-      const difference = firstDifference(message, match === undefined ? undefined : theirs[match]);
-      if (difference) return under(`/messages/${match ?? index}`, difference);
-    }
+    else if (message.role !== "activity" && !onlySent.has(id))
+      yield { path: `/messages/${index}`, left: message, right: undefined };
   }
   for (const index of [...unmatched.values()].flat()) {
     const right = theirs[index];
-    const role = isJsonObject(right) ? right.role : undefined;
+    const role = field(right, "role");
     if (role === "activity" || (role === "reasoning" && invented-- > 0)) continue;
-    return { path: `/messages/${index}`, left: undefined, right };
+    // A middleware has answered a call that the server left to the client.
+    if (role === "tool" && unanswered.delete(field(right, "toolCallId"))) continue;
+    yield { path: `/messages/${index}`, left: undefined, right };
   }
-  return undefined;
 }
 
-const under = (path: string, difference: Difference | undefined) =>
-  difference && { ...difference, path: path + difference.path };
+function differenceAt(path: string, left: Json | undefined, right: Json | undefined): Difference[] {
+  const difference = firstDifference(left, right);
+  return difference ? [{ ...difference, path: path + difference.path }] : [];
+}
+
+/** A key of the state, a field of any message, or a whole message that one side lacks. */
+function kindOf({ path, left }: Difference): string {
+  const [part, key, name = left === undefined ? "(added)" : "(lost)"] = pointerKeys(path);
+  return `${part} ${part === "state" ? key : name}`;
+}

@@ -202,7 +202,7 @@ class Checks implements Observer {
     judge.history.known =
       standIn?.knowsHistory ?? (input.resume === undefined || judge.sourceKind === "agent");
     this.patches.requested(standIn?.knowsState ?? input.state !== undefined, judge);
-    if (!standsForNoRequest(input)) this.app.requested();
+    if (!standsForNoRequest(input)) this.app.requested(input);
   }
 
   private checkRun(event: EventOf<"RUN_STARTED" | "RUN_FINISHED" | "RUN_ERROR">): void {

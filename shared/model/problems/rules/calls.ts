@@ -1,5 +1,5 @@
 import { rule } from "../rule.ts";
-import { quote, quoteLong, seconds } from "../wording.ts";
+import { quote, quoteError, seconds } from "../wording.ts";
 
 export const handlerThrew = rule<{ target: string; name: string; message: string }>({
   id: "handler-threw",
@@ -7,7 +7,7 @@ export const handlerThrew = rule<{ target: string; name: string; message: string
   certain: true,
   when: "An action handler or an OS agent action throws or rejects.",
   message: ({ target, name, message }) =>
-    `The ${target} ${quote(name)} threw ${quoteLong(message)}.`,
+    `The ${target} ${quote(name)} threw ${quoteError(message)}.`,
   effect: "The action did not happen, or only in part.",
   fix: "The call's record has its arguments and the stack: fix the handler, or what it was sent.",
 });

@@ -37,7 +37,7 @@ export interface AppError extends ErrorData {
 
 export function describeAppError({ type, title, event }: AppError): string {
   const what = type === "rejection" ? "an unhandled rejection" : "an uncaught error";
-  return `The app had ${what}${event ? ` after record ${event}` : ""}: ${quoteLong(title)}`;
+  return `The app had ${what}${event ? ` after record ${event}` : ""}: ${quoteError(title)}`;
 }
 
 export const appThrew = failureRule<AppError>({

@@ -1,8 +1,10 @@
 import { isJsonObject, pointerStep } from "../../../protocol/json.ts";
+import type { Json, JsonObject } from "../../../protocol/json.ts";
+import { textOf } from "../../json/unchecked.ts";
 import type { PatchFailure, PatchOp } from "../../patch/apply-patch.ts";
 import type { Difference } from "../../patch/first-difference.ts";
 import { rule } from "../rule.ts";
-import { describe, quoteLong } from "../wording.ts";
+import { describe, quote, quoteLong } from "../wording.ts";
 
 interface FailedPatch {
   type: string;
@@ -83,12 +85,19 @@ export const stateUnknown = rule<FailedPatch>({
   fix: "Record the request too, or have the server send a STATE_SNAPSHOT first.",
 });
 
+const nameMessage = ({ role, id }: JsonObject) =>
+  `the ${quote(textOf(role))} message ${quoteLong(textOf(id))}`;
+
 export const appDiffers = rule<Difference>({
   id: "app-state-differs",
   severity: "info",
-  when: "An agent's messages or state after a run, or an engine's status, are not what the events say.",
-  message: ({ path, left, right }) =>
-    `At ${quoteLong(path)} the events give ${describe(left)}, but the app holds ${describe(right)}.`,
-  effect: "Whatever reads this agent or engine gets something other than what its events say.",
+  when: "An agent's messages or state after a run, or an engine's status, are not what the events say. A middleware may answer an open call, or add to a request.",
+  message({ path, left, right }) {
+    const name = (value: Json | undefined) =>
+      /^\/messages\/\d+$/.test(path) && isJsonObject(value) ? nameMessage(value) : describe(value);
+    return `At ${quoteLong(path)} the events give ${name(left)}, but the app holds ${name(right)}.`;
+  },
+  effect:
+    "Whatever reads this agent or engine gets something other than what its events say. If a middleware is meant to do that, nothing is wrong. An agent's later runs that differ in the same way are not listed.",
   fix: "Look at what runs after the events were recorded, in the same process: a middleware, a runtime, a subscriber that changes state, or the engine's reducer. On a server, the run's hops show what reached the client.",
 });

@@ -3,7 +3,7 @@ import type { OpenSpan } from "../../fold/order/open-spans.ts";
 import { formatCount } from "../../format.ts";
 import { framingFault, NOT_PROTOBUF } from "../framing-faults.ts";
 import { fatalRule, rule } from "../rule.ts";
-import { quote, quoteLong, seconds } from "../wording.ts";
+import { quote, quoteError, quoteLong, seconds } from "../wording.ts";
 import { nameSpans } from "./order.ts";
 
 export const STALL_MS = 15_000;
@@ -28,13 +28,13 @@ export const emptyStream = rule<{ unread?: string }>({
   when: "A response or a file holds no events. A connect to a new thread has none, and is no fault.",
   message: ({ unread }) =>
     unread?.trim()
-      ? `The response held no SSE event, only ${quoteLong(unread)}.`
+      ? `The response held no SSE event, only ${quoteError(unread)}.`
       : "The stream is empty: it ended without a single event.",
   effect: "The chat stays blank, and no error is raised.",
   fix: "The server failed or returned before RUN_STARTED: read its log, and check that it streams its response as SSE.",
 });
 
-const saying = (text: string | undefined) => (text ? `: ${quoteLong(text)}` : "");
+const saying = (text: string | undefined) => (text ? `: ${quoteError(text)}` : "");
 
 export const httpError = rule<EndData>({
   id: "http-error",
