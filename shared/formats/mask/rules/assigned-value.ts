@@ -5,9 +5,13 @@ import type { Secrecy } from "./names.ts";
 import { isListedValue, isSpokenPassword } from "./plain-word.ts";
 import { isNonWord, plain } from "./words.ts";
 
+/** YAML's tags and anchors, which stand before a value. Some tags make it a reference instead. */
+export const YAML_MARKS = String.raw`(?: +(?:!!(?:str|binary|int|float)\b|!<[^\s>]{1,60}>|(?:&[\w-]{1,40}|!(?!secret|env|include|ref)[a-z_]{1,20})(?= +(?:["'!&]|\S{1,200} *(?:[\r\n#,}]|$))))){0,2}`;
 /** A sign, also after a `value` or a field's [attributes]; the end of a tag; or a verb. Then perhaps a quote. */
-const LINK =
-  /(?:\\{0,7}["'`*\]]){0,3}(?:(?:\s{1,40}value|(?: \[[\w=]{1,20}\]){1,4})?[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*)?|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to )| )[ \t]{0,40}(?:\*\*|[bf](?=["']))?(\\{0,7}["'`])?/y;
+const LINK = new RegExp(
+  String.raw`(?:\\{0,7}["'\x60*\]]){0,3}(?:(?:\s{1,40}value|(?: \[[\w=]{1,20}\]){1,4})?[ \t]{0,40}(=>|:=|=(?!=)|:|%3D)(?:\*\*|${YAML_MARKS})|(>)|( (?:for \S{1,40} )?(?:is|was)(?: now)?:? | to )| )[ \t]{0,40}(?:\*\*|[bf](?=["']))?(\\{0,7}["'\x60])?`,
+  "y",
+);
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Token|Bot) +)?(?:[^\s"'`\\<&;]|[&;](?![\w.-]{1,40}=|\s|$)|<(?!\/)|\\(?![\\"'nrt])){1,8192}/iy;
 const COOKIES = /[^\r\n"'`\\]{1,8192}/y;
@@ -17,6 +21,7 @@ const ENV_LINE = /(?![$][({]|<[\w -]+>)(?:(?! #| +\w+=|\\n)[^\r\n]){1,1000}(?<! 
 const CLOSING_MARKS = /(?:[.,;:)\]}]|\*\*){1,8}$/;
 /** `os.environ[…]`, `getToken()`, `config.apiKey`, `$(cat file)`: code that fetches a secret. */
 const CODE = /^(?:[A-Za-z_.]{1,80}[([]\D*$|[a-z_]+(?:\.[A-Za-z_]+)+!?$|\$[({]|[{[(/<])/;
+const YAML_REFERENCE = /^!(?:secret|env|ENV|include|Ref|Sub|GetAtt|ImportValue)$/;
 const SQL_NAME = /^(?:PASSWORD|IDENTIFIED BY|identified by)$/;
 /** `Maple-River-42`, but not `gpt-4` or `256-bit`. */
 const WORDS_AND_DIGITS = /^[A-Za-z]{4}[\w.-]*\d[\w.-]*$/;
@@ -49,7 +54,7 @@ export function assignedValues(text: string, name: string, secrecy: Secrecy, at:
   if (isEnv && secrecy === "always" && value) {
     return [...found(value), ...found(match(ENV_LINE, start)?.[0] ?? "")];
   }
-  if (CODE.test(value) || TYPE_OR_STATE.test(value)) return [];
+  if (CODE.test(value) || YAML_REFERENCE.test(value) || TYPE_OR_STATE.test(value)) return [];
   if (secrecy === "code" || value.includes(" ") || isNonWord(value)) return found(value);
 
   // A plain word or number counts only where it stands alone, not as the start of a sentence.

@@ -1,12 +1,17 @@
-import { CARD, CARD_HINT, CARD_NUMBER, isCard } from "./cards.ts";
+import { CARD, CARD_HINT, CARD_NUMBER, isCard, ODDLY_GROUPED_CARD } from "./cards.ts";
 import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
-import { isPlaceholder } from "./names.ts";
+import { isPasswordOfPair, isPlaceholder } from "./names.ts";
 import { isNonWord, looksRandom } from "./words.ts";
 
 /** A rule's name; a pattern whose group is the secret and ends the match; a further test of it. */
-type Format = [rule: string, pattern: RegExp, accepts?: (secret: string) => boolean];
+type Format = [
+  rule: string,
+  pattern: RegExp,
+  accepts?: (secret: string, before: string) => boolean,
+];
 
+const CHARS_BEFORE = 40;
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /** `atob`, which older Hermes lacks. */
@@ -14,6 +19,17 @@ const decodeBase64 = (encoded: string) =>
   encoded
     .replace(/./g, (char) => (char === "=" ? "" : (64 + BASE64.indexOf(char)).toString(2).slice(1)))
     .replace(/.{1,8}/g, (bits) => (bits.length < 8 ? "" : String.fromCharCode(parseInt(bits, 2))));
+
+/** What takes a user and then a password: `login("ann", "…")`, `auth=("ann", "…")`. */
+const LOGIN_CALL = new RegExp(
+  String.raw`(?:(?:log_?[io]n|sign_?(?:in|up)|authenticate|auth|credentials?(?:\.basic)?|creds|AuthenticationToken|PasswordAuthentication)(?:_?(?:as|user|async))?|AndPassword|with_?password)` +
+    String.raw`(?:["']? ?[=:] ?)?\(\s{0,40}(?:(?:page|auth|driver|client|request|ctx), ?)?` +
+    String.raw`(?:\w{1,20}[=:] ?)?(?:Q[^\s"'\x60]{1,100}Q|[\w.$]{1,60}),\s{0,40}Q((?<=")[^"\n]{1,200}(?<!\\)(?=\\?")|(?<=')[^'\n]{1,200}(?='))`.replace(
+      /Q/g,
+      String.raw`\\?["'\x60]`,
+    ),
+  "gi",
+);
 
 /** Credentials that need be neither long nor random, or that hold more than one token. */
 const FORMATS: Format[] = [
@@ -48,23 +64,36 @@ const FORMATS: Format[] = [
   ["URL credentials", /\w[:/]([^\s"'/:@]{8,64})(?=@\w)/g, looksRandom],
   [
     NAMED_VALUE,
-    /\b(?:curl [^\n]{0,300}?(?:-u|--user) ['"]?[^\s:]{1,100}:|(?:mysql\w{0,5} (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?|(?:[a-z]{2,8} login|mongo\w{0,7}) (?:[^\n|;&]{0,200}? )?-p |redis-cli (?:[^\n|;&]{0,200}? )?-a )['"]?)((?<=")[^"\n]{4,100}(?=")|(?<=')[^'\n]{4,100}(?=')|[^\s'"`\\]{4,})/g,
+    /\b(?:curl [^\n]{0,300}?(?:-u|--user) ['"]?[^\s:]{1,100}:|(?:mysql\w{0,5} (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} |keytool [^\n]{0,300}?-(?:store|key)pass |openssl [^\n]{0,300}? pass:|(?:[a-z]{2,8} login|mongo\w{0,7}) (?:[^\n|;&]{0,200}? )?-p |redis-cli (?:[^\n|;&]{0,200}? )?-a )['"]?)((?<=")[^"\n]{4,100}(?=")|(?<=')[^'\n]{4,100}(?=')|[^\s'"`\\]{4,})/g,
+  ],
+  [NAMED_VALUE, LOGIN_CALL, isPasswordOfPair],
+  // A database's driver takes its address first.
+  [
+    NAMED_VALUE,
+    /(?:sqli?_connect|getConnection|new (?:Sequelize|PDO|mysqli))\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,60}),\s{0,40}){2}["']([^"'\n]{1,200})/g,
+  ],
+  [NAMED_VALUE, /(?:btoa\(["'][^\s:"']{1,100}:|bcrypt\.\w{4,11}\(b?["'])([^"'\n]{1,200})/g],
+  [
+    NAMED_VALUE,
+    /\becho (?:-n )?["']?(?:\w{1,32}:)?([^\s"'$]{4,100})(?=["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--password-stdin))/g,
   ],
   [CARD_NUMBER, CARD, isCard],
+  [CARD_NUMBER, ODDLY_GROUPED_CARD, isCard],
   // Whatever the command, what is given to a one-letter option.
   [NAMED_VALUE, / -[a-zA-Z] ['"]?([^\s'"`\\/]{8,64})(?![^\s'"`\\])/g, looksRandom],
 ];
 
 /** Occurs wherever one of them does, even in escaped JSON. A bearer token has a name's hint. */
 export const FORMAT_HINT = new RegExp(
-  String.raw`PRIVATE KEY|eyJ|sk[-_]|gh[pousr]_|xox|AIza|A[KS]IA|Basic |@(?<=[:/][^\s@]{1,512}@)| -[a-zA-Z-]|${CARD_HINT.source}`,
+  String.raw`PRIVATE KEY|eyJ|sk[-_]|gh[pousr]_|xox|AIza|A[KS]IA|Basic |btoa|bcrypt|new (?:Seq|PDO|mysqli)|@(?<=[:/][^\s@]{1,512}@)| -[a-zA-Z-]|${CARD_HINT.source}`,
 );
 
 export function findFormats(text: string): Find[] {
   const finds: Find[] = [];
   for (const [rule, pattern, accepts] of FORMATS) {
     for (const { 0: match, 1: secret = "", index } of text.matchAll(pattern)) {
-      if (isPlaceholder(secret) || accepts?.(secret) === false) continue;
+      const before = text.slice(Math.max(0, index - CHARS_BEFORE), index);
+      if (isPlaceholder(secret) || accepts?.(secret, before) === false) continue;
       const end = index + match.length;
       const mayBeId = accepts === looksRandom || accepts === isCard;
       finds.push({ start: end - secret.length, end, rule, mayBeId });

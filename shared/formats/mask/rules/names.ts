@@ -8,8 +8,17 @@ import { isNonWord, isUuid, looksRandom } from "./words.ts";
  * - `maybe`: a UUID or anything else that is no word is, as under `auth`
  * - `beside`: what is no word is, as in an object whose label says "Password"
  * - `weak`: what looks random is, as under `key`
+ * - `card`: it is a payment card's number
  */
-export type Secrecy = "always" | "token" | "code" | "maybe" | "beside" | "weak" | undefined;
+export type Secrecy =
+  | "always"
+  | "token"
+  | "code"
+  | "maybe"
+  | "beside"
+  | "weak"
+  | "card"
+  | undefined;
 
 const FOREIGN =
   "passwort|kennwort|contrase|senha|mot de passe|wachtwoord|пароль|密码|密碼|パスワード|비밀번호";
@@ -20,7 +29,7 @@ const FOREIGN =
  */
 export const NAME_HINT = new RegExp(
   `${FOREIGN}|pass|pw|psk|secret|cred(?:ential|s\\b)|cookie|auth(?!or(?!iz))|mnemonic|phrase|key|jwt|bearer|` +
-    String.raw`token(?!s?": ?\d|s?_?details)|pin(?![a-z])|otp|cv[vc]|sess|sid\b|log ?in|sign ?in|signature|identified by|secur(?:estring|ity.?answer)|connect|wi-?fi|admin|root\b|code(?<=(?:tion|fa|[rt]y|up|ss|in|time)[ _-]?code)`,
+    String.raw`token(?!s?": ?\d|s?_?details)|pin(?![a-z])|otp|cv[vc]|sess|sid\b|log[ _]?[io]n|sign[ _]?(?:in|up)|signature|identified by|secur(?:estring|ity.?answer)|connect|wi-?fi|admin|root\b|code(?<=(?:tion|fa|[rt]y|up|ss|in|time)[ _-]?code)`,
   "i",
 );
 
@@ -74,6 +83,8 @@ const wordsOf = (name: string) =>
     .replace(/[^\p{L}\d]+/gu, " ")
     .trim();
 
+export const isDescriptive = (key: string) => DESCRIPTIVE.test(wordsOf(key.slice(-MAX_NAME_CHARS)));
+
 export function secrecyOf(name: string): Secrecy {
   if (name.length > MAX_NAME_CHARS || !NAME_HINT.test(name)) return undefined;
   if (cache.has(name)) return cache.get(name);
@@ -92,7 +103,7 @@ export function secrecyOf(name: string): Secrecy {
 export function secrecyWithin(outer: Secrecy, key: string): Secrecy {
   const own = secrecyOf(key);
   if (!outer || outer === "weak" || own === "always") return own;
-  if (!own && DESCRIPTIVE.test(wordsOf(key.slice(-MAX_NAME_CHARS)))) return undefined;
+  if (!own && isDescriptive(key)) return undefined;
   if (outer === "always" || key === "value") return outer;
   return own ?? (outer === "code" ? undefined : outer === "token" ? "maybe" : outer);
 }
@@ -110,8 +121,15 @@ export function isPlaceholder(value: string): boolean {
   return value.length <= MAX_NAME_CHARS && (PLACEHOLDER.test(value) || LABEL.test(value));
 }
 
+/** What follows a user's name, unless the two are fields, providers or ways to sign in. */
+export const isPasswordOfPair = (second: string) =>
+  !/^(?:basic|bearer|digest|oauth2?|oidc|saml|sso|jwt|token|api_?key|session|password|e?mail|user(?:name)?|google|github|popup|redirect|read|write|\/.*|https?:.*)$/i.test(
+    second,
+  );
+
 const IS_SECRET: Record<NonNullable<Secrecy>, (value: string) => boolean> = {
   always: () => true,
+  card: () => true,
   token: (value) => value.length > 200 || !NO_TOKEN.test(value),
   code: (value) => /^\d{3,8}$/.test(value),
   maybe: (value) => COOKIE.test(value) || isUuid(value) || isNonWord(value),

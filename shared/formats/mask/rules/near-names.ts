@@ -14,6 +14,7 @@ const NAME_START = /(?:[\w-]{2,12} )?([\w-]{0,40})$/;
 const TOKEN = /(?!\*\*)[\w!#$%*+/?@^~-](?:[\w!#$%+/?@^~-]|(?<!\*)\*(?!\*)|[.&](?=\w)(?!\w+=))*/g;
 const ASSIGNED_NAME = /([\w-]+)["'\]]* *:?=>? *$/;
 const LAST_CLAUSE = /[^\n.,;]*\s*$/;
+const USERS_COLUMN = /(?:^|[|\t,;]) *(?:user(?:_?name)?|login|email)(?: *\| *|[\t,;])$/i;
 const CHARS_AFTER = 80;
 const CHARS_BEFORE = 40;
 const MAX_TOKEN_CHARS = 120;
@@ -73,13 +74,17 @@ export function findNearNames(text: string): Find[] {
     finds.push(...assigned);
     readTo = lastOf(assigned)?.end ?? readTo;
     if (assigned.length > 0) continue;
+    const cvc = /^cv[vc]$/i.test(name) && /^ (\d{3,4})\b/.exec(text.slice(end, end + 6));
+    if (cvc) finds.push({ start: end + 1, end: end + cvc[0].length, rule: NAMED_VALUE });
     if (secrecy === "code" || /code$/i.test(name))
       look(end, end + CHARS_BEFORE, (token) => /^\d{6,8}$/.test(token));
     look(end, end + CHARS_AFTER, testFor(secrecy, text.startsWith(" is ", end)));
     look(Math.max(0, start - CHARS_BEFORE), start, looksSecret);
     if (secrecy !== "always") continue;
+    // Beside a column of users, even a word is a password.
+    const isOfUsers = /^password$/i.test(name) && USERS_COLUMN.test(before);
     for (const [from, to] of end > tableEnd ? cellsBelow(text, start) : []) {
-      look(from, (tableEnd = to), isNonWord);
+      look(from, (tableEnd = to), isOfUsers ? (token) => /\w/.test(token) : isNonWord);
     }
   }
   return finds;

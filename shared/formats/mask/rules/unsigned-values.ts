@@ -1,3 +1,4 @@
+import { YAML_MARKS } from "./assigned-value.ts";
 import { NAMED_VALUE } from "./find.ts";
 import type { Find } from "./find.ts";
 import { secrecyOf, secretStart } from "./names.ts";
@@ -49,8 +50,39 @@ const valueForKey: Reader = (text, { end, before }) => {
   return found ? [[end + found[1]!.length, found[3]!]] : [];
 };
 
-/** What precedes a setting in a Dockerfile or a shell, and a password in a netrc file. */
-const DIRECTIVE = /(?:^|[\s`"'])(?:ENV|[Ss]et[Ee]nv|setx|set(?: -\w+)+|#define) +$/;
+const LITERAL_AFTER =
+  /((?:["']?\]? ?(?:[!=]==?|\|\||\?\?)|: ?(?:str|[Ss]tring) ?=|" \{\s*default *=) ?["']| ?= ?"""| BY ')([^"'\n]{4,200})["']/y;
+const ELEMENT_TEXT = /(["']>)([^\s<]{4,200})<\//y;
+
+/** `password === "…"`, `env.PASSWORD || "…"`, `password: string = "…"`, `<entry key="password">…` */
+const literalOf: Reader = (text, { name, secrecy, end, before }) => {
+  // A parser compares its `token` with any text.
+  if ((secrecy !== "always" && !/^p/i.test(name)) || /typeof [\w.]*$/.test(before)) return [];
+  const found = matchAt(
+    / (?:name|key)=["']$/.test(before) ? ELEMENT_TEXT : LITERAL_AFTER,
+    text,
+    end,
+  );
+  return found ? [[end + found[1]!.length, found[2]!]] : [];
+};
+
+const INSERT = /([`"]?[\w`", ]{0,200}\)\s*VALUES\s*)((?:\((?:'[^'\n]*'|[^'()\n]|\(\))*\),?\s*)+)/iy;
+
+/** `INSERT INTO users (name, password) VALUES ('ann', '…')` */
+const insertedOf: Reader = (text, { end, before }) => {
+  const columns = /\binto [\w.`"]+ ?\(([\w`", ]*)$/i.exec(before)?.[1];
+  const found = columns !== undefined && matchAt(INSERT, text.slice(end, end + 2000), 0);
+  if (!found) return [];
+  const column = columns.split(",").length - 1;
+  const cell = new RegExp(`(\\((?:(?: ?'[^']*'|[^',]+),){${column}} ?')([^']+)'`, "g");
+  return [...found[2]!.matchAll(cell)].map((row) => [
+    end + found[1]!.length + row.index + row[1]!.length,
+    row[2]!,
+  ]);
+};
+
+/** What precedes a setting in a Dockerfile or a shell, a YAML anchor, and a password in a netrc file. */
+const DIRECTIVE = /(?:^|[\s`"'])(?:ENV|[Ss]et[Ee]nv|setx|set(?: -\w+)+|#define) +$|: &$/;
 const MACHINE = /\bmachine \S+\s+login \S+\s+$|\bmachine \S+\.\S+\s+$/;
 /** These may also begin a sentence. */
 const LINE_START = /^\s*$|\bset +$/;
@@ -73,7 +105,10 @@ const settingOf: Reader = (text, { name, end, before }) => {
 };
 
 /** YAML's sign for a block, perhaps under `value`, or a line that ends before its value. */
-const OPENS_BLOCK = /["']?(?:(?:\s+value)?: *([|>][-+\d]{0,2})|(?: is)?:)(?: +#.*| *)(?=\r?\n)/y;
+const OPENS_BLOCK = new RegExp(
+  String.raw`["']?(?:(?:\s+value)?:${YAML_MARKS} *([|>][-+\d]{0,2})|(?: is)?:${YAML_MARKS})(?: +#.*| *)(?=\r?\n)`,
+  "y",
+);
 const KEY_START = /^[ -]*["']?[\w.]*$/;
 const BLOCK_LINE = /((?:[ \t]*\r?\n)+( *)(?:- +)?)(\S(?:.*\S)?)/y;
 
@@ -136,7 +171,16 @@ const subjectOf: Reader = (text, { name, end, before }) => {
   return [[end - name.length - before.length + before.indexOf(value, found.index), value]];
 };
 
-const READERS = [subjectOf, argumentsOf, valueForKey, settingOf, linesUnder, codesAfter];
+const READERS = [
+  subjectOf,
+  argumentsOf,
+  valueForKey,
+  literalOf,
+  insertedOf,
+  settingOf,
+  linesUnder,
+  codesAfter,
+];
 
 /** Values that their place gives to a name, where no sign stands between the two. */
 export function unsignedValues(text: string, name: Name): Find[] {

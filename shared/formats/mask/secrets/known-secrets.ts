@@ -1,7 +1,7 @@
 import { beginsWith } from "../../../protocol/begins-with.ts";
 import { detached } from "../../../protocol/detached.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
-import { isCard } from "../rules/cards.ts";
+import { mayBeCard } from "../rules/cards.ts";
 import { RANDOM_TOKEN } from "../rules/find.ts";
 import type { Find } from "../rules/find.ts";
 import { secrecyOf } from "../rules/names.ts";
@@ -44,7 +44,7 @@ function nines(text: string, from: number, attempt: number): string {
 const isDistinctive = (secret: string) =>
   secret.length >= EXCERPT_CHARS ||
   isNonWord(secret) ||
-  isCard(secret) ||
+  mayBeCard(secret) ||
   /^(?=.*[a-z]{3})(?=.*\d)\S{8,}$/i.test(secret);
 
 /** The secrets found in a session, and what each is replaced with. */
@@ -137,7 +137,7 @@ export class KnownSecrets {
   maskOfCardStart(number: string): string | undefined {
     if (number.length < CUT_OFF_CHARS) return undefined;
     const { length, text } = longestMatch(this.sorted, number, 0);
-    const isStart = length === number.length && /^\d+$/.test(text) && isCard(text);
+    const isStart = length === number.length && /^\d+$/.test(text) && mayBeCard(text);
     return isStart ? this.numbers.of(text).slice(0, length) : undefined;
   }
 

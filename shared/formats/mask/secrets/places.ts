@@ -2,9 +2,10 @@ import { pointerKeys } from "../../../protocol/json.ts";
 import type { RawRecord } from "../../../protocol/records.ts";
 import { memberOf, stringIn } from "../loose-json.ts";
 import type { Branch, Node } from "../loose-json.ts";
-import { secrecyOf, secrecyWithin } from "../rules/names.ts";
+import { isPasswordOfPair, secrecyOf, secrecyWithin } from "../rules/names.ts";
 import type { Secrecy } from "../rules/names.ts";
 import { MAX_LABEL_CHARS, speaksOfSecret } from "../rules/near-names.ts";
+import { holdsCard, labelledValues } from "./siblings.ts";
 
 /** Where a value stands, and what that says about it. */
 export interface Place {
@@ -30,6 +31,8 @@ const LOCATOR = /(?:selector|locator|element|xpath|field|target)$/i;
 const TYPED = /^(?:value|text|keys|input)$/;
 /** Node lists names and values in turn. */
 export const RAW_HEADERS = /^raw_?headers$/i;
+/** A user and a password, as HTTP clients take them. */
+const LOGIN_PAIR = /^(?:(?:basic|http|proxy)_?)?(?:auth|login)$/i;
 /** The field in which a form has a password typed again. */
 const REPEAT = /^(?:confirm|confirmation|repeat|retype|again)$/i;
 
@@ -92,6 +95,9 @@ export class Places {
       const before = option === "-p" && nameOf(items[0]) === "sshpass" ? "--password" : option;
       const isNamed = before.startsWith("--") || (isPairs && index % 2 === 1);
       inner.secrecy = (isNamed && secrecyOf(before)) || place.columns?.[index] || inner.secrecy;
+      const isLogin = index === 1 && items.length === 2 && LOGIN_PAIR.test(place.step);
+      if (isLogin && items[1]!.kind === "string" && isPasswordOfPair(nameOf(items[1])))
+        inner.secrecy = "always";
       return inner;
     };
   }
@@ -102,6 +108,7 @@ export class Places {
     const { within, depth, step } = place;
     place.id = stringIn(object, "id") ?? place.id;
     const label = items.find((item) => item.kind === "string" && speaksOfSecret(item.text));
+    const labelled = labelledValues(object);
     const op = stringIn(object, "op");
     const path = op === undefined ? undefined : stringIn(object, "path");
     const isEvent = within === "event" && (depth === 0 || (depth === 1 && step === "payload"));
@@ -117,6 +124,8 @@ export class Places {
       if (isValue && path === undefined) this.nameBySiblings(inner, object, place);
       if (TYPED.test(key) && item.kind === "string" && locatesSecret(object))
         inner.secrecy = "always";
+      if (!isEvent) inner.secrecy = labelled?.get(index) ?? inner.secrecy;
+      if (holdsCard(object, index, place.key)) inner.secrecy = "card";
       if (label && label !== item && item.kind === "string")
         inner.secrecy ??= secrecyWithin("beside", key);
       if (REPEAT.test(key) && keys.some(({ text }) => /pass(?:word|phrase)$/i.test(text)))
@@ -152,6 +161,7 @@ export class Places {
 
 /** Under `token`, or inside `credentials`, a number is a count or a time. */
 export function isSecretNumber(text: string, { secrecy, key }: Place): boolean {
+  if (secrecy === "card") return true;
   const mayBeNumber = secrecy === "always" || secrecy === "code";
   return mayBeNumber && text.length >= 3 && !!secrecyOf(key) && !/tokens?$/i.test(key);
 }

@@ -80,7 +80,7 @@ export class PlainText {
     const start = secretStart(text, secrecy);
     if (start === undefined) return undefined;
     const masked = this.hide(text.slice(start), {
-      rule: NAMED_VALUE,
+      rule: secrecy === "card" ? CARD_NUMBER : NAMED_VALUE,
       mayBeId: goesByLooks(secrecy),
     });
     return masked && text.slice(0, start) + masked;
@@ -106,7 +106,7 @@ export class PlainText {
     const { known } = this;
     const isNamed = isSecretNumber(text, place);
     if (!isNamed && !(text.length > 13 && isCard(text))) return known.maskOfCardStart(text) ?? text;
-    const rule = isNamed ? NAMED_VALUE : CARD_NUMBER;
+    const rule = isNamed && place.secrecy !== "card" ? NAMED_VALUE : CARD_NUMBER;
     return this.hide(text, { rule }) ? known.numbers.of(text) : text;
   }
 
