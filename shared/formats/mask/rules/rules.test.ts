@@ -176,6 +176,7 @@ describe("by its shape", () => {
     ["htpasswd -bc .htpasswd ann ", "sesame", ""],
     ["keytool -list -storepass ", "sesame", " -keystore a.jks"],
     ["openssl pkcs12 -passout pass:", "sesame", " -in a.pem"],
+    ['{"Env":["DB_PASSWORD=', "sesame", '","PORT=80"]}'],
     ["/bot123456789:", `AA${noise(33)}`, "/sendMessage"],
   ])("%s…", async (before, secret, after) => {
     expect(await inState(before + secret + after)).toBe(before + stars(secret) + after);

@@ -208,6 +208,8 @@ export class Scanner {
     else if (items[0]?.kind !== "string") return items;
     const leaves = items.flatMap((item) => tokenIn(item) ?? []);
     const texts = leaves.map(({ text }) => text);
+    // Joined, a password among a container's settings would run on into all that follow it.
+    if (!holdsTokens && texts.every((text) => /^[A-Z][A-Z\d_]+=/.test(text))) return items;
     const joined = texts.join("");
     const areShort = joined.length <= texts.length * TOKEN_CHARS;
     const isText = holdsTokens || (areShort && (this.known.settled || looksStreamed("", texts)));
