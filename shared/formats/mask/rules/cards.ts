@@ -13,11 +13,11 @@ export const ODDLY_GROUPED_CARD = card(
 );
 export const CARD_HINT = /[2-6](?<!\d\.?.)\d{3}(?:[ -]?\d){9}/;
 
-/** Of Visa, Mastercard, Mir, Discover, UnionPay and JCB; American Express; Diners Club; UnionPay. */
+/** Of Visa, Mastercard, Mir, Discover, UnionPay and JCB; American Express; and Diners Club. */
 const COMMON =
-  /^(?:(?=\d{16}$)(?:4|5[1-5]|2[2-7]|6[0245]|35)|(?=\d{15}$)3[47]|(?=\d{14}$|\d{16}$)3[0689]|62\d{17}$)/;
+  /^(?:(?=\d{16}$)(?:4|5[1-5]|2[2-7]|6[0245]|35)|(?=\d{15}$)3[47]|(?=\d{14}$|\d{16}$)3[0689])/;
 const CARD_WORD =
-  /card(?:s?\b|n[ou])|\b(?:visa|maestro|discover|jcb|diners|union ?pay|credit|debit|pan|cc|pay|charge)(?![a-z])/i;
+  /卡|card(?:s?\b|n[ou])|\b(?:visa|maestro|discover|jcb|diners|union ?pay|credit|debit|pan|cc|pay|charge)(?![a-z])/i;
 const OTHER_NUMBER =
   /(?:\b(?:ids?|at|ts|ean)|order|invoice|account|reference|tracking|time|stamp|code)(?:number|no|is|\W)*$/i;
 

@@ -18,17 +18,20 @@ const ABOUT_FIELD =
 
 const textOf = (node?: Node) => (node?.kind === "string" ? node.text : "");
 
+function namesField(name: string): boolean {
+  const secrecy = secrecyOf(name);
+  return (secrecy === "always" || secrecy === "code") && !NO_FIELD.test(name);
+}
+
 /**
  * As in `{ label: "Password", text }`. Under a key that is not known to hold values, it has to be
  * one word, and all that is left when what describes the field is set aside.
  */
 export function labelledValues({ keys, items }: Branch): Map<number, Secrecy> | undefined {
   if (keys.length > MAX_FIELDS) return undefined;
-  const secrecy = keys
-    .map(({ text: key }, at) => (NAMING.test(key) ? textOf(items[at]) : ""))
-    .map((name) => (NO_FIELD.test(name) ? undefined : secrecyOf(name)))
-    .find((each) => each === "always" || each === "code");
-  if (!secrecy) return undefined;
+  const name = items.find((item, at) => namesField(textOf(item)) && NAMING.test(keys[at]!.text));
+  if (!name) return undefined;
+  const secrecy = secrecyOf(textOf(name));
   const others = keys
     .map(({ text: key }, at) => ({ key, at, text: textOf(items[at]) }))
     .filter(({ key }) => !NAMING.test(key) && !isDescriptive(key));
