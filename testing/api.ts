@@ -53,6 +53,8 @@ export interface AgentOutcome<Agent extends AgentLike = AgentLike> {
   errors: string[];
   /** What the agent was given and its middlewares left out of a request, such as "tool set_theme". */
   unsent: string[];
+  /** What its middlewares added to a request, such as "system message 1" or "forwardedProps token". */
+  additions: string[];
 }
 
 /** Opens a recording in any format that the inspector reads: a path, a file URL, or its bytes. */

@@ -1,7 +1,7 @@
 import { PlayedRun, setStart, swap } from "../bridge/replay/played-run.ts";
 import type { Agent } from "../bridge/taps/official-agent.ts";
 import type { Method } from "../bridge/taps/wrapping.ts";
-import { unsentOf } from "../shared/formats/test-case/unsent.ts";
+import { additionsOf, unsentOf } from "../shared/formats/test-case/request-changes.ts";
 import { agentStart, conversationAt } from "../shared/model/replay/agent-start.ts";
 import { Conversion } from "../shared/model/replay/convert.ts";
 import type { Playable } from "../shared/model/exchanges/exchange.ts";
@@ -19,6 +19,7 @@ export async function replayIntoAgent(
   const conversion = new Conversion(session, source, "official");
   const errors: string[] = [];
   const unsent: string[] = [];
+  const additions: string[] = [];
   let played: Playable | undefined;
   for (const run of session.playable(until)) {
     if (run.source !== source) continue;
@@ -27,7 +28,12 @@ export async function replayIntoAgent(
     const finalized = watchFinalizing(agent);
     const given = { ...start.parameters, messages: [...agent.messages], state: agent.state };
     const playing = new PlayedRun(agent, start.parameters);
-    const requests = watchRequests(agent);
+    watchRequest(agent, (sent) => {
+      // By now `onRunInitialized` has had its say, which is no middleware's addition.
+      const held = { ...start.parameters, messages: agent.messages, state: agent.state };
+      unsent.push(...unsentOf(given as unknown as Json, sent));
+      additions.push(...additionsOf(held as unknown as Json, sent));
+    });
     // A run that a subscriber starts is the recording's next, and must not reach a backend.
     const restore = swap(agent, "runAgent", async () => ({ result: undefined, newMessages: [] }));
     for (const seq of run.steps) playing.send(conversion.at(seq));
@@ -40,22 +46,20 @@ export async function replayIntoAgent(
       restore();
     }
     if (failure !== undefined) errors.push(failure);
-    if (requests.length > 0) unsent.push(...unsentOf(given as unknown as Json, requests[0]));
     played = run;
   }
   if (!played) setStart(agent, { parameters: {}, ...conversationAt(session, until, source) });
-  return { messages: agent.messages, state: agent.state, errors, unsent };
+  return { messages: agent.messages, state: agent.state, errors, unsent, additions };
 }
 
-/** What leaves the middlewares. The played run has just replaced `run`, and puts the real one back. */
-function watchRequests(agent: Agent & { run?: Method }): Json[] {
+/** What first leaves the middlewares. The played run has just replaced `run`, and puts the real one back. */
+function watchRequest(agent: Agent & { run?: Method }, onFirst: (sent: Json) => void): void {
   const { run } = agent;
-  const requests: Json[] = [];
+  let count = 0;
   swap(agent, "run", (input) => {
-    requests.push(input as Json);
+    if (count++ === 0) onFirst(input as Json);
     return run?.call(agent, input);
   });
-  return requests;
 }
 
 /** `runAgent` does not wait for the subscribers' `onRunFinalized`. The returned step does. */

@@ -120,6 +120,7 @@ test.skipIf(isOldClient)(
           state,
           errors: [],
           unsent: [],
+          additions: [],
         });
       }),
       { numRuns: 40 },

@@ -7,6 +7,7 @@ import { AgentTravel } from "../replay/agent-travel.ts";
 import type { Session } from "../session.ts";
 import { AgentControls } from "./agent-controls.ts";
 import { AgentRun, NotedConversation } from "./agent-run.ts";
+import { addedByMiddlewares } from "./middleware-additions.ts";
 import type { Agent, Conversation, Observable, RunCallback, Subscriber } from "./official-agent.ts";
 import { ResponseTail } from "./response-tail.ts";
 import { alreadyTapped, methodsWrapper, tapOf } from "./wrapping.ts";
@@ -212,7 +213,7 @@ export class AgentTap {
     if (outer && outer.input === input && !outer.outcome && !outer.hasEvents)
       return start(outer.tail);
 
-    const json = this.requestJson(input, name);
+    const json = this.requestJson(input, name, current?.input);
     const tail = new ResponseTail();
     let events: Observable;
     try {
@@ -230,9 +231,11 @@ export class AgentTap {
     return attempt(() => run.tapStream(run.open(input, json, tail), events)) ?? events;
   }
 
-  private requestJson(input: unknown, method: string) {
+  private requestJson(input: unknown, method: string, given?: object) {
     const agent = this.client === "copilotkit" ? agentName(this.agent.agentId) : undefined;
-    const reading = { client: this.client, agent, connect: method === "connect" || undefined };
+    const added = attempt(() => addedByMiddlewares(this.agent, given, input));
+    const connect = method === "connect" || undefined;
+    const reading = { client: this.client, agent, connect, added };
     return this.source.capture("request", attempt(() => withReading(input, reading)) ?? input);
   }
 

@@ -5,6 +5,17 @@ import type { Json } from "./json.ts";
 
 export const READING_KEY = "$inspector";
 
+/** For each item or key in order: whether it is new, or else the marks of an object's own keys. */
+export type Marks = (boolean | Marks)[];
+
+/** Places only, so that it holds nothing to mask. */
+export type Added = {
+  [Part in "messages" | "tools" | "context" | "forwardedProps" | "state"]?: Marks | undefined;
+};
+
+/** How many levels of keys are compared. */
+export const ADDED_DEPTH = 3;
+
 export interface Reading {
   /** The framework that reads the answer, where the recorder knows it. */
   client?: "copilotkit" | "assistant-ui";
@@ -18,6 +29,8 @@ export interface Reading {
   url?: string;
   /** What the request was the `body` of, at CopilotKit's single endpoint. */
   envelope?: { method: string; params?: Json | undefined } | undefined;
+  /** What the agent's middlewares added to it. */
+  added?: Added | undefined;
   /** What an export of chosen runs knew of those that it omitted. */
   earlier?: Json | undefined;
 }

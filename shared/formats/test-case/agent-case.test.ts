@@ -1,4 +1,5 @@
 import { setImmediate as tick } from "node:timers/promises";
+import { A2UIMiddleware } from "@ag-ui/a2ui-middleware";
 import { AbstractAgent } from "@ag-ui/client";
 import { defer, from, map, mergeMap, retry, throwError } from "rxjs";
 import { beforeEach, describe, expect, it, vi } from "vitest";
@@ -6,6 +7,7 @@ import { answer } from "../../../bridge/test-support/backend.ts";
 import { inMemory } from "../../../bridge/test-support/receiver.ts";
 import * as is from "../../../test-support/events.ts";
 import { replay, loadSession } from "../../../testing/index.ts";
+import { agentStart } from "../../model/replay/agent-start.ts";
 import { Session } from "../../model/session.ts";
 import { exportSession } from "../write/export-session.ts";
 import { generated } from "./test-support/generated.ts";
@@ -429,5 +431,88 @@ describe("a middleware's request", () => {
     ["renamed tools", ({ tools: [tool] }) => ({ tools: [{ ...tool, name: `ui_${tool.name}` }] })],
   ])("may have %s, if the recorded one did", async (_, change) => {
     await (await saved(await record(sending(change)), sending(change))).run();
+  });
+
+  const tool = { name: "search", description: "", parameters: {} };
+  const prompts = ({ messages }) => ({ messages: [note(), ...messages] });
+  const offers = ({ tools }) => ({ tools: [tool, ...tools] });
+  const props = (more: (input) => object) => (input) => ({
+    forwardedProps: { ...input.forwardedProps, ...more(input) },
+  });
+  const signs = props(() => ({ token: crypto.randomUUID() }));
+  const unchanged = sending(() => ({}));
+
+  it.each([
+    ["system message 1", prompts],
+    ["system message 1", ({ messages }) => (messages.unshift(note()), {})],
+    ["tool search", offers],
+    ["context entry 1", ({ context }) => ({ context: [clock(), ...context] })],
+    ["forwardedProps token", signs],
+    ["forwardedProps config.model", props(() => ({ config: { model: "small" } }))],
+    ["state locale", ({ state }) => ({ state: { ...state, locale: "de" } })],
+    ["state locale", ({ state }) => ((state.locale = "de"), {})],
+  ])("has to get its %s again", async (part, change) => {
+    const session = await record(sending(change));
+    const withHistory = part.startsWith("tool");
+    await (await saved(session, sending(change), withHistory)).run();
+    const { run } = await saved(session, unchanged, withHistory);
+    await expect(run()).rejects.toMatchObject({ actual: [part] });
+  });
+
+  it("lacks a key whose value is undefined", async () => {
+    const { run } = await saved(
+      await record(sending(signs)),
+      sending(props(() => ({ token: undefined }))),
+    );
+    await expect(run()).rejects.toMatchObject({ actual: ["forwardedProps token"] });
+  });
+
+  it.each([
+    ["what it remembers", (seen) => props(({ runId }) => ({ after: seen.splice(0, 1, runId)[0] }))],
+    [
+      "the history",
+      () => (input) => (/1/.test(input.messages.at(-3)?.content) ? prompts(input) : {}),
+    ],
+    ["an id as a key", () => props(() => ({ spans: { [`s${performance.now()}`]: 1 } }))],
+    [
+      "the context that it takes out",
+      () => (input) => (input.context[0] ? { ...prompts(input), context: [] } : {}),
+    ],
+  ])("may get additions from %s", async (_, change) => {
+    const app = () => sending(change([]))();
+    await (await saved(await record(app), app)).run();
+  });
+
+  it("gets the A2UI middleware's tool and guide", async () => {
+    const app = (injectA2UITool: boolean) => () =>
+      plain().use(new A2UIMiddleware({ injectA2UITool }));
+    const { session } = await recorded(app(true), 1, undefined, parameters);
+    await (await saved(session, app(true))).run();
+    await expect((await saved(session, app(false))).run()).rejects.toMatchObject({
+      actual: expect.arrayContaining(["tool render_a2ui", "context entry 1"]),
+    });
+  });
+
+  it("is noted by places alone, and a replay does not double its additions", async () => {
+    const app = sending((input) => ({ ...offers(input), ...signs(input) }));
+    const session = await record(app);
+    expect(session.requestOf(session.exchanges[0]!)).toHaveProperty("$inspector", {
+      added: { tools: [true, false], forwardedProps: [false, true] },
+    });
+    expect(agentStart(session, [...session.playable()][0]!).parameters).toEqual({
+      ...parameters,
+      runId: expect.any(String),
+    });
+    const untouched = await record(unchanged);
+    expect(untouched.requestOf(untouched.exchanges[0]!)).not.toHaveProperty("$inspector");
+  });
+
+  it("has no additions to demand once content masking has renamed its keys", async () => {
+    const options = { format: "session", mask: "content" } as const;
+    let file = "";
+    for await (const chunk of (await exportSession(await record(sending(signs)), options)).chunks) {
+      file += chunk;
+    }
+    expect(file).not.toMatch(/"added"|token/);
   });
 });

@@ -38,6 +38,12 @@ const UNSENT = [
 ];
 const UNSENT_TOOLS =
   "// It lists the tools, which a middleware may choose by hidden content. If yours does not, take them out.";
+const ADDITIONS = [
+  "// Your middlewares have to add these to the request, as they did in the recording.",
+  "expect(expected.additions.filter((part) => !additions.includes(part))).toEqual([]);",
+];
+const OPEN_ADDITIONS =
+  "// `expected.mayAdd` is not checked: it may depend on earlier runs. Move what does not to `additions`.";
 const OWN_CHECK = [
   "",
   "// FILL IN: nothing above checks what your own code computes. Check it here, or save with history.",
@@ -78,19 +84,27 @@ export async function agentCase(
 
 function bodyOf(expectation: Expectation, fails: boolean): TestBody {
   const { messages, state, isHeld, hides, lacksComputed, isBlind, lacksLater, added } = expectation;
-  const { unsent } = expectation;
+  const { unsent, additions: { demanded = [], open = [] } = {} } = expectation;
+  const adds = demanded.length + open.length > 0;
   const warnings = [
     ...(lacksComputed ? COMPUTED_FROM_HIDDEN : []),
     ...(lacksLater ? WRITTEN_AFTER : []),
   ];
   const errors = fails ? (expectation.hasReacted ? [] : FAILED) : ["expect(errors).toEqual([]);"];
+  const used = [
+    "messages",
+    "state",
+    errors[0] && "errors",
+    unsent && "unsent",
+    adds && "additions",
+  ];
   const checked = added ? "messages.slice(0, expected.messages.length)" : "messages";
   const matcher = warnings.length > 0 ? "toMatchObject" : "toEqual";
   const stateMatcher = isJsonObject(state) ? matcher : "toEqual";
   return {
     steps: [
       ...NEW_AGENT,
-      `const { messages, state${errors.length > 0 ? ", errors" : ""}${unsent ? ", unsent" : ""} } = await replay(await loadSession(fixture), agent);`,
+      `const { ${used.filter(Boolean).join(", ")} } = await replay(await loadSession(fixture), agent);`,
       "",
       ...(hides && warnings.length === 0 ? STAND_INS : []),
       ...errors,
@@ -99,6 +113,8 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
       ...(state === undefined ? [] : [`expect(state).${stateMatcher}(expected.state);`]),
       ...(unsent ? UNSENT : []),
       ...(hides && unsent?.some((part) => part.startsWith("tool ")) ? [UNSENT_TOOLS] : []),
+      ...(adds ? ADDITIONS : []),
+      ...(open.length > 0 ? [OPEN_ADDITIONS] : []),
       ...(isBlind ? OWN_CHECK : []),
     ],
     about: isHeld
@@ -109,6 +125,8 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
       ...(added && { added }),
       ...(state !== undefined && { state }),
       ...(unsent && { unsent }),
+      ...(adds && { additions: demanded }),
+      ...(open.length > 0 && { mayAdd: open }),
     },
     warnings,
   };

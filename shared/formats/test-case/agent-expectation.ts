@@ -8,6 +8,7 @@ import {
   conversationBefore,
 } from "../../model/replay/agent-start.ts";
 import type { Conversation } from "../../model/replay/agent-start.ts";
+import { asGiven } from "../../model/replay/as-given.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { withCarriedOverOpen, writesThrough } from "./carried-over.ts";
@@ -19,8 +20,8 @@ import type { Expected } from "./literal.ts";
 import { onlyRepeatable, valuesIn } from "./repeatable.ts";
 import { writeJustAfter } from "./report.ts";
 import type { Report } from "./report.ts";
+import { additionsOf, unsentOf } from "./request-changes.ts";
 import { NoTestError } from "./test-file.ts";
-import { unsentOf } from "./unsent.ts";
 
 /** What a healthy agent holds after a fixture's run, and what of that cannot be said. */
 export interface Expectation extends ExpectedConversation {
@@ -40,6 +41,8 @@ export interface Expectation extends ExpectedConversation {
   hasReacted?: boolean;
   /** What a healthy middleware may leave out of the request. */
   unsent?: string[] | undefined;
+  /** What the middlewares have to add to it, and what they added that may not come back. */
+  additions?: { demanded: string[]; open: string[] };
 }
 
 const ANY_ID = new Code("expect.any(String)");
@@ -73,6 +76,7 @@ export async function expectationOf(
     messages: onlyRepeatable(hidden.messages, sent, "anything", sources) as Expected[],
     state: onlyRepeatable(hidden.state, sent, "anything", sources),
     unsent: mayGoUnsent(fixture, run, !!hides),
+    additions: additionsIn(fixture, run, !!hides),
     isHeld: true,
     hasReacted: !jsonEqual(hidden, fromEvents),
   };
@@ -91,8 +95,20 @@ export async function expectationOf(
 function mayGoUnsent({ masked }: Fixture, run: Playable, hides: boolean): string[] | undefined {
   const request = masked.requestOf(run);
   if (!isJsonObject(request)) return undefined;
-  const given = { ...request, ...conversationBefore(masked, run) };
+  const given = { ...asGiven(request), ...conversationBefore(masked, run) };
   return unsentOf(given, hides ? { ...request, tools: [] } : request);
+}
+
+/**
+ * An addition that the agent's first request lacked may rest on hidden content, or on what a
+ * middleware remembers of earlier runs, which a test's agent does not.
+ */
+function additionsIn({ masked, source }: Fixture, run: Playable, hides: boolean) {
+  const [all, atFirst] = [run, masked.exchanges.find((each) => each.source === source) ?? run]
+    .map((exchange) => masked.requestOf(exchange))
+    .map((request) => additionsOf(asGiven(request), request)) as [string[], string[]];
+  const isSure = (part: string) => atFirst.includes(part) && !(hides && part.startsWith("tool "));
+  return { demanded: all.filter(isSure), open: all.filter((part) => !isSure(part)) };
 }
 
 /** The whole texts that a run's events bring, and that its request does not have. */

@@ -1,6 +1,6 @@
 import type { Playable } from "../../model/exchanges/exchange.ts";
 import { conversationBefore } from "../../model/replay/agent-start.ts";
-import { isJsonObject } from "../../protocol/json.ts";
+import { asGiven } from "../../model/replay/as-given.ts";
 import type { Fixture } from "./fixture.ts";
 import { givenEvents } from "./given-events.ts";
 import type { Report } from "./report.ts";
@@ -12,8 +12,7 @@ export async function copyRun(
   report: Report | undefined,
 ): Promise<boolean> {
   const { masked, source } = fixture;
-  const request = masked.requestOf(run);
-  const start = { ...(isJsonObject(request) && request), ...conversationBefore(masked, run) };
+  const start = { ...asGiven(masked.requestOf(run)), ...conversationBefore(masked, run) };
   fixture.add(run.startSeq, "request", JSON.stringify(start));
   if (!report) return copyUntilFailure(fixture, run);
 

@@ -5,6 +5,7 @@ import { sourceKind } from "../../protocol/sources.ts";
 import { jsonEqual } from "../json/equal.ts";
 import type { Session } from "../session.ts";
 import type { Playable } from "../exchanges/exchange.ts";
+import { asGiven } from "./as-given.ts";
 import { finalizedAt, seqBeforeHooks } from "./hook-writes.ts";
 
 const PARAMETERS = ["runId", "tools", "context", "forwardedProps", "resume"];
@@ -51,7 +52,9 @@ export function conversationAtRequest(session: Session, run: Playable): Conversa
  * did between the two, so that what it made of that run, right or wrong, stays.
  */
 export function agentStart(session: Session, run: Playable, played?: Playable): RunStart {
-  const request = session.requestOf(run);
+  const recorded = session.requestOf(run);
+  // The agent's middlewares run again. A request that was sent anew by hand had none.
+  const request = sourceKind(run.source) === "agent" ? asGiven(recorded) : recorded;
   const parameters: JsonObject = { runId: `replay-${run.startSeq}` };
   for (const name of PARAMETERS) {
     if (isJsonObject(request) && request[name]) parameters[name] = request[name];

@@ -1,0 +1,76 @@
+import { field, objectsIn, textOf } from "../../model/json/unchecked.ts";
+import { isJsonObject } from "../../protocol/json.ts";
+import type { Json } from "../../protocol/json.ts";
+import { ADDED_DEPTH } from "../../protocol/request-reading.ts";
+
+type Input = Json | undefined;
+
+/** A key whose value is `undefined` is not sent. */
+const keysOf = (value: Input) =>
+  isJsonObject(value) ? Object.keys(value).filter((key) => value[key] !== undefined) : [];
+const namesIn = (input: Input, list: string, key: string) =>
+  objectsIn(field(input, list)).map((each) => textOf(each[key]));
+
+/** The client itself keeps activities back, and an empty message is as good as none. */
+const messagesIn = (input: Input) =>
+  objectsIn(field(input, "messages")).filter(
+    ({ role, content, toolCalls }) => role !== "activity" && (content || toolCalls),
+  );
+
+/** Names only: a middleware may write a value anew for each request, such as a token or a time. */
+const PARTS: Record<string, (input: Input) => string[]> = {
+  message: (input) => messagesIn(input).map(({ id }) => textOf(id)),
+  tool: (input) => namesIn(input, "tools", "name"),
+  context: (input) => namesIn(input, "context", "description").map((is) => is.replace(/\d+/g, "#")),
+  forwardedProps: (input) => keysOf(field(input, "forwardedProps")),
+  resume: (input) => namesIn(input, "resume", "interruptId"),
+  state: (input) => (keysOf(field(input, "state")).length > 0 ? [""] : []),
+};
+
+/** What an agent was `given` for a run, and its middlewares left out of the request that they `sent`. */
+export function unsentOf(given: Input, sent: Input): string[] {
+  return Object.entries(PARTS).flatMap(([part, namesOf]) => {
+    const kept = new Set(namesOf(sent));
+    // A replay gives names as they left the middlewares, so one that adds a prefix adds it again.
+    const isRenamed = (name: string) =>
+      part !== "message" && [...kept].some((each) => each.includes(name));
+    return namesOf(given)
+      .filter((name) => !kept.has(name) && !isRenamed(name))
+      .map((name) => `${part} ${name}`.trim());
+  });
+}
+
+/** A key from code, and not an id, an address or a time. */
+const isFixedKey = (key: string) => /^[a-z_$][\w$-]*$/i.test(key) && !/\d.*\d/.test(key);
+
+function newKeys(given: Input, sent: Input, depth = ADDED_DEPTH): string[] {
+  return (depth > 0 ? keysOf(sent) : []).filter(isFixedKey).flatMap((key) => {
+    const was = field(given, key);
+    const inner = newKeys(was, field(sent, key), depth - 1).map((path) => `${key}.${path}`);
+    return inner.length === 0 && was === undefined ? [key] : inner;
+  });
+}
+
+/** What the middlewares put in. Messages and context are counted, since their ids and words vary. */
+export function additionsOf(given: Input, sent: Input): string[] {
+  const [ids, tools] = [new Set(PARTS.message!(given)), new Set(PARTS.tool!(given))];
+  const counts = new Map<string, number>();
+  const counted = (what: string) => {
+    counts.set(what, (counts.get(what) ?? 0) + 1);
+    return `${what} ${counts.get(what)}`;
+  };
+  const entriesIn = (input: Input) =>
+    objectsIn(field(input, "context")).filter(({ value }) => value !== undefined);
+  return [
+    ...messagesIn(sent)
+      .filter(({ id }) => !ids.has(textOf(id)))
+      .map(({ role }) => counted(`${textOf(role)} message`)),
+    ...PARTS.tool!(sent).flatMap((name) => (tools.has(name) ? [] : [`tool ${name}`])),
+    ...entriesIn(sent)
+      .slice(entriesIn(given).length)
+      .map(() => counted("context entry")),
+    ...["forwardedProps", "state"].flatMap((part) =>
+      newKeys(field(given, part), field(sent, part)).map((path) => `${part} ${path}`),
+    ),
+  ];
+}
