@@ -55,6 +55,8 @@ export interface AgentOutcome<Agent extends AgentLike = AgentLike> {
   unsent: string[];
   /** What its middlewares added to a request, such as "system message 1" or "forwardedProps token". */
   additions: string[];
+  /** How they changed the messages that they kept, such as "messages reordered or repeated". */
+  altered: string[];
 }
 
 /** Opens a recording in any format that the inspector reads: a path, a file URL, or its bytes. */

@@ -1,7 +1,11 @@
 import { PlayedRun, setStart, swap } from "../bridge/replay/played-run.ts";
 import type { Agent } from "../bridge/taps/official-agent.ts";
 import type { Method } from "../bridge/taps/wrapping.ts";
-import { additionsOf, unsentOf } from "../shared/formats/test-case/request-changes.ts";
+import {
+  additionsOf,
+  alterationsOf,
+  unsentOf,
+} from "../shared/formats/test-case/request-changes.ts";
 import { agentStart, conversationAt } from "../shared/model/replay/agent-start.ts";
 import { Conversion } from "../shared/model/replay/convert.ts";
 import type { Playable } from "../shared/model/exchanges/exchange.ts";
@@ -20,6 +24,7 @@ export async function replayIntoAgent(
   const errors: string[] = [];
   const unsent: string[] = [];
   const additions: string[] = [];
+  const altered: string[] = [];
   let played: Playable | undefined;
   for (const run of session.playable(until)) {
     if (run.source !== source) continue;
@@ -33,6 +38,7 @@ export async function replayIntoAgent(
       const held = { ...start.parameters, messages: agent.messages, state: agent.state };
       unsent.push(...unsentOf(given as unknown as Json, sent));
       additions.push(...additionsOf(held as unknown as Json, sent));
+      altered.push(...alterationsOf(held as unknown as Json, sent));
     });
     // A run that a subscriber starts is the recording's next, and must not reach a backend.
     const restore = swap(agent, "runAgent", async () => ({ result: undefined, newMessages: [] }));
@@ -49,7 +55,7 @@ export async function replayIntoAgent(
     played = run;
   }
   if (!played) setStart(agent, { parameters: {}, ...conversationAt(session, until, source) });
-  return { messages: agent.messages, state: agent.state, errors, unsent, additions };
+  return { messages: agent.messages, state: agent.state, errors, unsent, additions, altered };
 }
 
 /** What first leaves the middlewares. The played run has just replaced `run`, and puts the real one back. */

@@ -121,6 +121,7 @@ test.skipIf(isOldClient)(
           errors: [],
           unsent: [],
           additions: [],
+          altered: [],
         });
       }),
       { numRuns: 40 },

@@ -483,6 +483,50 @@ describe("a middleware's request", () => {
     await (await saved(await record(app), app)).run();
   });
 
+  const rewords =
+    (reword: (text: string) => string) =>
+    ({ messages }) => ({
+      messages: messages.map((each) => ({ ...each, content: reword(each.content) })),
+    });
+  const redacts = rewords((text) => text.replace(/\d+/, "[hidden]"));
+  const stamps = rewords((text) => `${performance.now()}ms: ${text}`);
+
+  it.each([
+    ["no longer redacted", redacts, () => ({})],
+    ["cut short", stamps, rewords((text) => text.slice(0, 8))],
+    ["reversed", stamps, ({ messages }) => ({ messages: messages.toReversed() })],
+    ["repeated", prompts, ({ messages }) => ({ messages: [note(), ...messages, messages.at(-1)] })],
+  ])("may not have its messages %s", async (_, healthy, broken) => {
+    const session = await record(sending(healthy));
+    await (await saved(session, sending(healthy))).run();
+    await (await saved(session, sending(healthy), true)).run();
+    await expect((await saved(session, sending(broken), true)).run()).rejects.toThrow(
+      "to deeply equal",
+    );
+  });
+
+  it("may not lose the tool calls of its messages", async () => {
+    const app = (change) => () =>
+      calling({}).use((input, next) =>
+        next.run({ ...input, messages: input.messages.map(change) }),
+      );
+    const session = await record(app((message) => message));
+    const { run } = await saved(
+      session,
+      app(({ id, role, content = "-" }) => ({ id, role, content })),
+    );
+    await expect(run()).rejects.toMatchObject({ actual: ["tool calls taken out"] });
+  });
+
+  it("may have been rid of a secret, which the test has only masked", async () => {
+    const app = sending(rewords((text) => text.replace(/4242\d+/, "[card]")));
+    const asks = (agent) =>
+      vi.spyOn(agent, "addMessage").mockImplementation(() => {
+        agent.messages = [{ id: "u", role: "user", content: "Pay with 4242424242424242" }];
+      }) && agent;
+    await (await saved((await recorded(() => asks(app()), 1)).session, app)).run();
+  });
+
   it("gets the A2UI middleware's tool and guide", async () => {
     const app = (injectA2UITool: boolean) => () =>
       plain().use(new A2UIMiddleware({ injectA2UITool }));
@@ -507,7 +551,7 @@ describe("a middleware's request", () => {
     expect(untouched.requestOf(untouched.exchanges[0]!)).not.toHaveProperty("$inspector");
   });
 
-  it("has no additions to demand once content masking has renamed its keys", async () => {
+  it("loses its note to content masking, which renames the keys that a test would demand", async () => {
     const options = { format: "session", mask: "content" } as const;
     let file = "";
     for await (const chunk of (await exportSession(await record(sending(signs)), options)).chunks) {

@@ -44,6 +44,12 @@ const ADDITIONS = [
 ];
 const OPEN_ADDITIONS =
   "// `expected.mayAdd` is not checked: it may depend on earlier runs. Move what does not to `additions`.";
+const ALTERED = [
+  "// They have to change the request's messages in the same ways, or leave them alone.",
+  "expect(altered).toEqual(expected.altered);",
+];
+const ALTERED_UNKNOWN =
+  "// The last message is masked, so how your middlewares change messages is not checked. Try --with-history.";
 const OWN_CHECK = [
   "",
   "// FILL IN: nothing above checks what your own code computes. Check it here, or save with history.",
@@ -84,7 +90,7 @@ export async function agentCase(
 
 function bodyOf(expectation: Expectation, fails: boolean): TestBody {
   const { messages, state, isHeld, hides, lacksComputed, isBlind, lacksLater, added } = expectation;
-  const { unsent, additions: { demanded = [], open = [] } = {} } = expectation;
+  const { unsent, altered, additions: { demanded = [], open = [] } = {} } = expectation;
   const adds = demanded.length + open.length > 0;
   const warnings = [
     ...(lacksComputed ? COMPUTED_FROM_HIDDEN : []),
@@ -97,6 +103,7 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
     errors[0] && "errors",
     unsent && "unsent",
     adds && "additions",
+    altered && "altered",
   ];
   const checked = added ? "messages.slice(0, expected.messages.length)" : "messages";
   const matcher = warnings.length > 0 ? "toMatchObject" : "toEqual";
@@ -115,6 +122,8 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
       ...(hides && unsent?.some((part) => part.startsWith("tool ")) ? [UNSENT_TOOLS] : []),
       ...(adds ? ADDITIONS : []),
       ...(open.length > 0 ? [OPEN_ADDITIONS] : []),
+      ...(altered ? ALTERED : []),
+      ...(!altered && hides && unsent ? [ALTERED_UNKNOWN] : []),
       ...(isBlind ? OWN_CHECK : []),
     ],
     about: isHeld
@@ -127,6 +136,7 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
       ...(unsent && { unsent }),
       ...(adds && { additions: demanded }),
       ...(open.length > 0 && { mayAdd: open }),
+      ...(altered && { altered }),
     },
     warnings,
   };

@@ -5,6 +5,7 @@ import { objectsIn } from "../../model/json/unchecked.ts";
 import {
   conversationAfter,
   conversationAt,
+  conversationAtRequest,
   conversationBefore,
 } from "../../model/replay/agent-start.ts";
 import type { Conversation } from "../../model/replay/agent-start.ts";
@@ -20,7 +21,7 @@ import type { Expected } from "./literal.ts";
 import { onlyRepeatable, valuesIn } from "./repeatable.ts";
 import { writeJustAfter } from "./report.ts";
 import type { Report } from "./report.ts";
-import { additionsOf, unsentOf } from "./request-changes.ts";
+import { additionsOf, alterationsOf, lastAsked, unsentOf } from "./request-changes.ts";
 import { NoTestError } from "./test-file.ts";
 
 /** What a healthy agent holds after a fixture's run, and what of that cannot be said. */
@@ -43,6 +44,8 @@ export interface Expectation extends ExpectedConversation {
   unsent?: string[] | undefined;
   /** What the middlewares have to add to it, and what they added that may not come back. */
   additions?: { demanded: string[]; open: string[] };
+  /** How they change the messages that they keep. */
+  altered?: string[] | undefined;
 }
 
 const ANY_ID = new Code("expect.any(String)");
@@ -77,6 +80,7 @@ export async function expectationOf(
     state: onlyRepeatable(hidden.state, sent, "anything", sources),
     unsent: mayGoUnsent(fixture, run, !!hides),
     additions: additionsIn(fixture, run, !!hides),
+    altered: alterationsIn(fixture, run),
     isHeld: true,
     hasReacted: !jsonEqual(hidden, fromEvents),
   };
@@ -109,6 +113,22 @@ function additionsIn({ masked, source }: Fixture, run: Playable, hides: boolean)
     .map((request) => additionsOf(asGiven(request), request)) as [string[], string[]];
   const isSure = (part: string) => atFirst.includes(part) && !(hides && part.startsWith("tool "));
   return { demanded: all.filter(isSure), open: all.filter((part) => !isSure(part)) };
+}
+
+/** What masking makes of a secret text or number. */
+const MASKED = /\*{3}|9{4}/;
+
+/** Unknown where masking changed the last message: a middleware may treat a stand-in differently. */
+function alterationsIn(fixture: Fixture, run: Playable): string[] | undefined {
+  const { masked, source } = fixture;
+  const request = masked.requestOf(run);
+  if (!isJsonObject(request) || masked.header.masked?.mode === "content") return undefined;
+  if (masked.stateAt(run.startSeq, source).app === undefined) return undefined;
+  const given = conversationAtRequest(masked, run);
+  const texts = [given, request].map((input) => lastAsked(input)?.content ?? "");
+  const isMasked =
+    MASKED.test(JSON.stringify(texts)) || !jsonEqual(fixture.hidden(texts[0]!), texts[0]);
+  return isMasked ? undefined : alterationsOf(given, request);
 }
 
 /** The whole texts that a run's events bring, and that its request does not have. */

@@ -1,13 +1,11 @@
-import { field, objectsIn, textOf } from "../../model/json/unchecked.ts";
+import { field, listOf, objectsIn, stringOf, textOf } from "../../model/json/unchecked.ts";
 import { isJsonObject } from "../../protocol/json.ts";
-import type { Json } from "../../protocol/json.ts";
+import type { Json, JsonObject } from "../../protocol/json.ts";
 import { ADDED_DEPTH } from "../../protocol/request-reading.ts";
 
 type Input = Json | undefined;
 
-/** A key whose value is `undefined` is not sent. */
-const keysOf = (value: Input) =>
-  isJsonObject(value) ? Object.keys(value).filter((key) => value[key] !== undefined) : [];
+const keysOf = (value: Input) => (isJsonObject(value) ? Object.keys(value) : []);
 const namesIn = (input: Input, list: string, key: string) =>
   objectsIn(field(input, list)).map((each) => textOf(each[key]));
 
@@ -45,8 +43,9 @@ const isFixedKey = (key: string) => /^[a-z_$][\w$-]*$/i.test(key) && !/\d.*\d/.t
 
 function newKeys(given: Input, sent: Input, depth = ADDED_DEPTH): string[] {
   return (depth > 0 ? keysOf(sent) : []).filter(isFixedKey).flatMap((key) => {
-    const was = field(given, key);
-    const inner = newKeys(was, field(sent, key), depth - 1).map((path) => `${key}.${path}`);
+    const [was, now] = [field(given, key), field(sent, key)];
+    if (now === undefined) return [];
+    const inner = newKeys(was, now, depth - 1).map((path) => `${key}.${path}`);
     return inner.length === 0 && was === undefined ? [key] : inner;
   });
 }
@@ -73,4 +72,39 @@ export function additionsOf(given: Input, sent: Input): string[] {
       newKeys(field(given, part), field(sent, part)).map((path) => `${part} ${path}`),
     ),
   ];
+}
+
+/** What the run answers: a prompt, or a tool's result. */
+export const lastAsked = (input: Input) =>
+  messagesIn(input).findLast(({ role }) => role === "user" || role === "tool");
+
+const wordsOf = ({ content }: JsonObject): string[] =>
+  (
+    stringOf(content) ??
+    objectsIn(content)
+      .map(({ text }) => textOf(text))
+      .join(" ")
+  ).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** How the middlewares changed the messages that they kept. Words that they add, such as a time, vary. */
+export function alterationsOf(given: Input, sent: Input): string[] {
+  const before = new Map(messagesIn(given).map((message, at) => [message.id, { message, at }]));
+  const kept = messagesIn(sent).flatMap((now) => {
+    const was = before.get(now.id);
+    return was ? [{ ...was, now }] : [];
+  });
+  const last = lastAsked(given);
+  const asked = kept.find(({ message }) => message === last);
+  const words = new Set(asked && wordsOf(asked.now));
+  const found = {
+    "words taken out of the last message":
+      asked && !wordsOf(asked.message).every((word) => words.has(word)),
+    "messages reordered or repeated": kept.some(
+      ({ at }, index) => index > 0 && at <= kept[index - 1]!.at,
+    ),
+    "tool calls taken out": kept.some(
+      ({ message, now }) => listOf(now.toolCalls).length < listOf(message.toolCalls).length,
+    ),
+  };
+  return Object.entries(found).flatMap(([what, is]) => (is ? [what] : []));
 }
