@@ -122,7 +122,7 @@ export class Session {
   appendToken(source: string, head: string, delta: string): number {
     if (this.closed) return 0;
     const time = Date.now();
-    const seq = this.log.appendToken(time, source, head, delta);
+    const seq = this.log.appendEvent(time, source, head, delta);
     // The stamp tells well enough that the sending is planned and not yet due.
     const waited = time - this.plannedAt;
     if (waited < 0 || waited >= this.pace.delay) {

@@ -4,14 +4,15 @@ import { MAX_DEPTH } from "../shared/protocol/limits.ts";
 import { parseRecord } from "../shared/protocol/parse-record.ts";
 import type { RawRecord } from "../shared/protocol/records.ts";
 import { sourceKind } from "../shared/protocol/sources.ts";
-import { NEXT_AT_ONCE } from "../shared/protocol/wire/batch.ts";
+import { lineStart } from "../shared/protocol/wire/batch.ts";
 import type { Piece } from "../shared/protocol/wire/pieces.ts";
+import { readLines } from "../shared/protocol/wire/read-lines.ts";
 
 /** The bridge's entries, read as the records that they stand for. Only one is unpacked at a time. */
 export class EntryLog {
   readonly lastSeq: number;
   private index = 0;
-  private lines: string[] | undefined = undefined;
+  private records: RawRecord[] | undefined = undefined;
 
   /** The shortened files of the record that was read last. */
   private files: Piece[] = [];
@@ -29,14 +30,13 @@ export class EntryLog {
   }
 
   label(seq: number): Pick<RawRecord, "source" | "kind"> {
-    return this.entryOf(seq);
+    const entry = this.entryOf(seq);
+    return entry.last && seq > entry.seq ? this.recordOf(entry, seq) : entry;
   }
 
   raw(seq: number): RawRecord {
-    const { seq: first, time, source, kind, json, pieces } = this.entryOf(seq);
-    this.lines ??= pieces ? [this.textOf(pieces)] : json.split(NEXT_AT_ONCE);
-    if (kind === "gap") return { seq: first, time, source, kind, json };
-    const record = { seq, time, source, kind, json: this.lines[seq - first]! };
+    const record = this.recordOf(this.entryOf(seq), seq);
+    const { source, kind } = record;
     // Only the network tap keeps text that the bridge did not write, which may nest too deep.
     const mayBeDeep = record.json.length > 2 * MAX_DEPTH && sourceKind(source) === "stream";
     return mayBeDeep && kind === "event" ? parseRecord(record) : record;
@@ -47,6 +47,21 @@ export class EntryLog {
     const restore = (json: string, file: Piece) =>
       json.split(this.shortened.get(file)!).join(file.text);
     return this.files.reduce(restore, masked);
+  }
+
+  private recordOf(entry: Entry, seq: number): RawRecord {
+    const { seq: first, time, source, kind, json, pieces, last } = entry;
+    if (!last) {
+      this.records ??= [
+        { seq: first, time, source, kind, json: pieces ? this.textOf(pieces) : json },
+      ];
+      return this.records[0]!;
+    }
+    if (!this.records) {
+      const lines = (lineStart(entry) + json).split("\n").slice(1);
+      this.records = readLines(lines, entry, (raw) => raw) as RawRecord[];
+    }
+    return this.records[seq - first]!;
   }
 
   private textOf(pieces: readonly Piece[]): string {
@@ -62,7 +77,7 @@ export class EntryLog {
     const { entries, index } = this;
     const entry = entries[index]!;
     if (seq >= entry.seq && seq <= entry.through) return entry;
-    this.lines = undefined;
+    this.records = undefined;
     this.files = [];
     if (seq === entry.through + 1) this.index++;
     else this.index = bisect(entries.length, (at) => entries[at]!.through >= seq);

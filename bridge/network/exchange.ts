@@ -117,8 +117,8 @@ export class Exchange {
     source.record("request", parse(sent.body) ?? sent.body);
     // It is recorded late, but the wait for the first event should show.
     const record = log.after(log.lastSeq - 1);
-    const before = log.lastSeq > 1 ? log.after(log.lastSeq - 2)?.time : 0;
-    if (record) record.time = Math.max(sent.time, before ?? 0);
+    const before = log.lastSeq > 1 ? log.after(log.lastSeq - 2) : undefined;
+    if (record) record.time = Math.max(sent.time, (before?.last ?? before)?.time ?? 0);
   }
 
   private record(text: string, isLast?: boolean): void {

@@ -2,11 +2,11 @@ import { bisect } from "../../shared/protocol/bisect.ts";
 import { BATCH_CHARS } from "../../shared/protocol/limits.ts";
 import type { RawRecord, RecordKind } from "../../shared/protocol/records.ts";
 import { SESSION_SOURCE } from "../../shared/protocol/sources.ts";
-import { NEXT_AT_ONCE } from "../../shared/protocol/wire/batch.ts";
+import type { Stamp } from "../../shared/protocol/wire/batch.ts";
 import { charsOf } from "./json-text.ts";
 import { inSections, PieceStore } from "./piece-store.ts";
 import type { RecordText, StoredPiece } from "./piece-store.ts";
-import { WaitingTokens } from "./tokens.ts";
+import { WaitingEvents } from "./waiting-events.ts";
 
 const CAPACITY = 64 * 1024 * 1024;
 
@@ -22,9 +22,11 @@ export const LONG_RECORD = 2048;
 /** A burst takes no more once it has this many characters. */
 const BURST_CHARS = BATCH_CHARS / 8;
 
-/** One record, or a burst: a source's events of one millisecond, joined as a batch has them. */
+/** One record, or a burst: events in a row, joined as a batch has them. */
 export interface Entry extends RawRecord {
   through: number;
+  /** The last event of a burst. */
+  last?: Stamp | undefined;
   /** A long record's text, in place of `json`, and its length. */
   pieces: StoredPiece[] | undefined;
   chars: number;
@@ -57,12 +59,9 @@ export class Log {
   private readonly entries: Entry[] = [];
   private entriesSize = 0;
   /** Whoever extends them counts `lastSeq` on. */
-  readonly tokens = new WaitingTokens(BURST_CHARS);
-  private beforeTokens = 0;
-  /** The newest entry, while it is a burst that may grow, and its events once they are several. */
-  private burst: Entry | undefined;
-  private lines: string[] | undefined;
-  private burstChars = 0;
+  readonly waiting = new WaitingEvents(BURST_CHARS);
+  /** The last record that does not wait. */
+  private sealedThrough = 0;
   /** The index of the entry that was read last. */
   private readAt = 0;
 
@@ -70,38 +69,32 @@ export class Log {
 
   /** About how many bytes it takes. */
   get size(): number {
-    return this.entriesSize + this.pieces.size + this.tokens.chars;
+    return this.entriesSize + this.pieces.size + this.waiting.chars;
   }
 
   append(time: number, source: string, kind: RecordKind, text: RecordText): number {
-    this.writeTokens();
-    const seq = ++this.lastSeq;
     const isShort = typeof text === "string" && text.length < LONG_RECORD;
-    if (isShort && kind === "event") this.addEvents(seq, seq, time, source, text);
-    else {
-      const json = isShort ? text : "";
-      const pieces = isShort ? undefined : this.pieces.hold(text);
-      const chars = isShort ? 0 : inSections(text) ? text.chars : charsOf(text);
-      this.add({ seq, through: seq, time, source, kind, json, pieces, chars });
-    }
-    if (this.size > this.capacity) this.evict();
+    if (isShort && kind === "event") return this.appendEvent(time, source, text);
+    const seq = this.nextSeq();
+    const json = isShort ? text : "";
+    const pieces = isShort ? undefined : this.pieces.hold(text);
+    const chars = isShort ? 0 : inSections(text) ? text.chars : charsOf(text);
+    this.add({ seq, through: seq, time, source, kind, json, last: undefined, pieces, chars });
     return seq;
   }
 
-  /** Appends the event whose JSON is `head` and then `delta` as its last value. */
-  appendToken(time: number, source: string, head: string, delta: string): number {
-    const { tokens } = this;
-    if (tokens.extend(time, source, head, delta)) return ++this.lastSeq;
-    if (tokens.chars > BURST_CHARS) this.writeTokens();
-    if (tokens.chars === 0) this.beforeTokens = this.lastSeq;
-    tokens.add(time, source, head, delta);
+  /** With `delta`, the event's JSON is `text` and then that as its last value. */
+  appendEvent(time: number, source: string, text: string, delta?: string): number {
+    const { waiting } = this;
+    if (waiting.chars > BURST_CHARS) this.seal();
+    waiting.add(time, source, text, delta);
     return ++this.lastSeq;
   }
 
-  /** Numbers a record of the annex. */
+  /** Numbers a record that is no part of a burst, such as one of the annex. */
   nextSeq(): number {
     this.seal();
-    return ++this.lastSeq;
+    return (this.sealedThrough = ++this.lastSeq);
   }
 
   /** The entry that holds the record after `seq`, which is a gap if that one has been evicted. */
@@ -126,6 +119,7 @@ export class Log {
       source: SESSION_SOURCE,
       kind: "gap",
       json,
+      last: undefined,
       pieces: undefined,
     };
   }
@@ -147,49 +141,21 @@ export class Log {
     for (const entry of this.entries.splice(0)) this.release(entry);
   }
 
-  private addEvents(seq: number, through: number, time: number, source: string, json: string) {
-    const { burst } = this;
-    if (burst?.time === time && burst.source === source && this.burstChars < BURST_CHARS) {
-      (this.lines ??= [burst.json]).push(json);
-      this.burstChars += json.length;
-      burst.through = through;
-      return;
-    }
-    const kind = "event";
-    this.burst = this.add({ seq, through, time, source, kind, json, pieces: undefined, chars: 0 });
-    this.burstChars = json.length;
-  }
-
-  private add(entry: Entry): Entry {
-    if (this.lines) this.joinLines();
-    this.burst = undefined;
+  private add(entry: Entry): void {
     this.entries.push(entry);
     this.entriesSize += sizeOf(entry);
-    return entry;
-  }
-
-  private writeTokens(): void {
-    if (this.tokens.chars === 0) return;
-    let seq = this.beforeTokens;
-    this.tokens.take((time, source, json, count) => {
-      this.addEvents(seq + 1, (seq += count), time, source, json);
-    });
     if (this.size > this.capacity) this.evict();
   }
 
-  private joinLines(): void {
-    const burst = this.burst!;
-    const json = this.lines!.join(NEXT_AT_ONCE);
-    this.lines = undefined;
-    this.entriesSize += json.length - burst.json.length;
-    burst.json = json;
-  }
-
-  /** Gives every record its entry, which then grows no more. */
+  /** Gives the events that wait their entry. */
   private seal(): void {
-    if (this.tokens.chars > 0) this.writeTokens();
-    if (this.lines) this.joinLines();
-    this.burst = undefined;
+    const { sealedThrough, lastSeq: through } = this;
+    if (sealedThrough === through) return;
+    this.sealedThrough = through;
+    const { first, last, json } = this.waiting.take();
+    const { time, source, kind } = first;
+    const seq = sealedThrough + 1;
+    this.add({ seq, through, time, source, kind, json, last, pieces: undefined, chars: 0 });
   }
 
   /** Frees a sixteenth at a time, so that appending stays cheap. */

@@ -7,8 +7,8 @@ import type { JsonText } from "./json-text.ts";
 /** Bytes that a piece takes in V8 beside its text. */
 const OVERHEAD = 156;
 
-/** A record of more pieces than this lists rows of them, which are pieces too. */
-const MOST_LISTED = 12;
+/** A record of more pieces lists rows of them, which are pieces too. Fewer ids cost less than rows. */
+const MOST_LISTED = 32;
 
 export interface StoredPiece extends Piece {
   readonly parts: StoredPiece[] | undefined;

@@ -140,32 +140,38 @@ export function define(target: object, key: PropertyKey, value: unknown, enumera
 
 let objectsLeft = 0;
 
-/** Whether `JSON.stringify` would lose nothing of the value. */
+/** Whether `JSON.stringify` would lose nothing of the value, and meet no huge string. */
 function isPlain(value: unknown, depth: number): boolean {
+  if (typeof value === "string") return value.length < HUGE_STRING;
   if (typeof value !== "object") {
-    const type = typeof value;
-    return type === "string" || type === "boolean" || value === undefined || Number.isFinite(value);
+    return typeof value === "boolean" || value === undefined || Number.isFinite(value);
   }
   if (value === null) return true;
   if (depth >= DEPTH || --objectsLeft < 0) return false;
-  if (Array.isArray(value)) return value.every((item) => isPlain(item, depth + 1));
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) if (!isPlain(value[at], depth + 1)) return false;
+    return true;
+  }
   if (Object.getPrototypeOf(value) !== Object.prototype) return false;
   for (const key in value) {
     const item = (value as Fields)[key];
-    if (typeof item !== "string" && !isPlain(item, depth + 1)) return silence(value, key, item);
+    const isShortText = typeof item === "string" && item.length < HUGE_STRING;
+    if (!isShortText && !isPlain(item, depth + 1)) return silence(value, key, item);
   }
   return true;
 }
 
 /** Any value as one line of JSON. It never throws. */
-export const serialise = (value: unknown): string =>
-  serialiseWith(value, (plain) => JSON.stringify(plain) ?? "null");
+export const serialise = (value: unknown): string => serialiseWith(value, JSON.stringify);
 
-/** `stringify` is given the value, or a copy of it that JSON can hold. */
-export function serialiseWith<Text>(value: unknown, stringify: (plain: unknown) => Text): Text {
+/** Unless the value is plain, `stringify` is given a copy of it that JSON can hold. */
+export function serialiseWith<Text>(
+  value: unknown,
+  stringify: (copy: Json) => Text,
+): Text | string {
   try {
     objectsLeft = OBJECTS;
-    if (isPlain(value, 0)) return stringify(value);
+    if (isPlain(value, 0)) return JSON.stringify(value) ?? "null";
   } catch {
     // A getter threw; the careful walk says which.
   }

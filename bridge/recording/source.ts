@@ -79,7 +79,7 @@ export class Source {
     if (delta === undefined) return 0;
     // In a flood each call counts. The token that began the stretch has planned the sending.
     const { log } = session;
-    return (this.lastSeq = log.tokens.extend(Date.now(), id, shape!.head, delta)
+    return (this.lastSeq = log.waiting.extend(Date.now(), id, shape!.head, delta)
       ? ++log.lastSeq
       : session.appendToken(id, shape!.head, delta));
   }

@@ -66,6 +66,8 @@ export class StateWatcher {
     void Promise.resolve().then(() => {
       if (!this.dirty) return;
       this.endGrowth(afterTokens);
+      // A run that is starting compares it before its request.
+      if (this.beforeHooks) return;
       this.changed();
     });
   }

@@ -37,8 +37,11 @@ test("however much the screen records, the log keeps the same events, and each g
           sources.push(what === "event" ? "agent-1" : "screen");
           if (what === "snapshot") snapshot = at + 1;
           if (what !== "event") screen.append("screen", text(chars, at), what === "snapshot");
-          else
-            for (const each of [log, alone]) each.append(at, "agent-1", "event", text(chars, at));
+          else {
+            // Reading gives each event an entry of its own, in both logs.
+            for (const each of [log, alone])
+              each.after(each.append(at, "agent-1", "event", text(chars, at)));
+          }
         });
 
         const entries = entriesOf(log);

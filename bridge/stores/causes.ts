@@ -51,14 +51,12 @@ export class Causes {
     let ended: Events | undefined;
     for (let seq = log.lastSeq, left = LOOK_BACK; seq > known && left > 0; left--) {
       const entry = log.after(seq - 1)!;
-      const from = sourceKind(entry.source);
-      if (entry.kind === "request" || entry.kind === "mark" || from === "actions") return ended;
-      if (entry.kind === "end" && from === "agent" && Date.now() - entry.time < SOON_MS) {
-        ended ??= [seq, seq];
-      }
-      if (entry.kind === "event" && from === "engine") {
-        return Date.now() - entry.time < SOON_MS ? [seq, seq] : undefined;
-      }
+      const { time, source, kind } = entry.last ?? entry;
+      const from = sourceKind(source);
+      const isRecent = Date.now() - time < SOON_MS;
+      if (kind === "request" || kind === "mark" || from === "actions") return ended;
+      if (kind === "end" && from === "agent" && isRecent) ended ??= [seq, seq];
+      if (kind === "event" && from === "engine") return isRecent ? [seq, seq] : undefined;
       seq = entry.seq - 1;
     }
     return latest ?? ended;

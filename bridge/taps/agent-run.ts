@@ -55,10 +55,14 @@ export class AgentRun {
   private delayed: number[] = [];
   /** For each event in the reducer's queue, the record that it came from. */
   private causes: number[] = [];
+  /** Their first and their end in that list, which is used again because emptying one is slow. */
   private nextCause = 0;
+  private causesEnd = 0;
+  /** The record that the queue's newest event came from. */
+  private queued = 0;
   private applying = 0;
   private firstUnreported = 0;
-  private onlyTokens = true;
+  private event: unknown = undefined;
 
   constructor(
     private readonly travel: AgentTravel,
@@ -73,8 +77,8 @@ export class AgentRun {
   ): Stream {
     const { source } = this.travel;
     this.end();
+    if (source.begun) source.state.compare();
     source.begin();
-    source.state.compare();
     source.state.runStarted();
     source.recordJson("request", json);
     source.session.wake();
@@ -89,10 +93,10 @@ export class AgentRun {
     return observableLike(events, (observer) => {
       const deliver = (event: unknown, seq: number) => {
         if (this.abandoned) return;
-        if (this.input) this.delayed.push(seq);
         this.passing = seq;
         observer.next(event);
         this.passing = 0;
+        if (this.queued !== seq && this.input) this.delayed.push(seq);
       };
       const inject = (travel.intoStream = (event) => deliver(event, 0));
       const finish = (outcome: EndData, tell: () => void) => {
@@ -130,14 +134,14 @@ export class AgentRun {
 
   /** Notes which record each event in the reducer's queue came from; chunks expand to several. */
   tapReducerInput(events: Observable): Observable {
-    let cause = 0;
     return observableLike(events, (observer) =>
       events.subscribe({
         next: (event) => {
           // Behind a middleware that delays events, only their order tells them apart.
-          cause = this.passing || (this.delayed.shift() ?? cause);
-          if (this.passing) this.delayed.length = 0;
-          this.causes.push(cause);
+          const { passing, delayed } = this;
+          this.queued = passing || (delayed.shift() ?? this.queued);
+          if (passing && delayed.length > 0) this.delayed = [];
+          this.causes[this.causesEnd++] = this.queued;
           observer.next(event);
         },
         error: (error) => observer.error(error),
@@ -148,11 +152,12 @@ export class AgentRun {
 
   /** The reducer takes the next event of its queue. */
   reducing(event: unknown, cause?: number): void {
-    this.onlyTokens &&= TOKEN_TYPES.has(typeOf(event));
-    this.applying = cause || this.causes[this.nextCause++] || this.applying;
+    const queued = this.nextCause < this.causesEnd && !cause ? this.causes[this.nextCause++] : 0;
+    if (this.nextCause === this.causesEnd) this.nextCause = this.causesEnd = 0;
+    this.event = event;
+    this.applying = cause || queued || this.applying;
     this.firstUnreported ||= this.applying;
     this.travel.source.session.stores?.causes.applying(this.applying);
-    if (this.nextCause >= this.causes.length) this.causes.length = this.nextCause = 0;
   }
 
   /** Gates the reducer's writes too: it may still have a backlog when the app is rewound. */
@@ -163,10 +168,9 @@ export class AgentRun {
       changes.subscribe({
         next: (change) => {
           const { firstUnreported: first, applying: last } = this;
-          const partly = this.causes[this.nextCause] === last;
-          const isToken = this.onlyTokens && change.state === undefined;
+          const partly = this.causesEnd > 0 && this.causes[this.nextCause] === last;
+          const isToken = change.state === undefined && TOKEN_TYPES.has(typeOf(this.event));
           this.firstUnreported = 0;
-          this.onlyTokens = true;
           if (!gate.holds(0)) return this.write(observer, change, first, last, partly, isToken);
           if (travel.rewound && !this.abandoned) travel.reducerWrote(change);
           gate.pass(() => this.write(observer, change, first, last, partly, false), undefined);

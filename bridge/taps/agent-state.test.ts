@@ -48,17 +48,12 @@ async function midMessage(subscriber = {}) {
   return { agent, receiver, give, finish, states };
 }
 
-test("tokens share one state, and the event after them has its own", async () => {
+test("a message's start and tokens share one state, and the event after them has its own", async () => {
   const { give, finish, states } = await midMessage();
   await give({ type: "RAW", event: {} }, content("a", "three"));
   await give({ type: "STATE_SNAPSHOT", snapshot: { total: 1 } });
   expect(await finish()).toEqual([]);
-  expect(states()).toEqual([
-    [2, "/messages/0"],
-    [4, "/messages/0/content"],
-    [1, "/state/total"],
-    [2],
-  ]);
+  expect(states()).toEqual([[6, "/messages/0"], [1, "/state/total"], [2]]);
 });
 
 test.each([
@@ -69,8 +64,8 @@ test.each([
   write(agent);
   await give(content("a", "three"));
   expect(await finish()).toEqual([]);
-  expect(states().slice(1, 3)).toEqual([
-    [2, "/messages/0/content"],
+  expect(states().slice(0, 2)).toEqual([
+    [4, "/messages/0"],
     [undefined, path],
   ]);
 });

@@ -69,8 +69,8 @@ export class AgentTap {
   private readonly afterToken = new NotedConversation();
   /** Present only during a run, since it holds a whole history. */
   private beforeHooks: NotedConversation | undefined;
-  /** Has the input of the last run to have ended, without keeping that in memory. */
-  private finalized: WeakSet<object> | undefined;
+  /** The id of the last run to have ended. */
+  private finalized: unknown;
   private bareRun: AgentRun | undefined;
 
   constructor(
@@ -132,7 +132,7 @@ export class AgentTap {
     onRunFinalized: ({ input }) => {
       const run = this.runOf(input);
       const isOwn = run && run !== this.delegated && !run.abandoned;
-      this.finalized = isOwn ? new WeakSet([input]) : undefined;
+      this.finalized = isOwn ? input.runId : undefined;
       this.finish(run);
     },
     onMessagesChanged: (callback) => this.written(callback, "messages"),
@@ -165,7 +165,9 @@ export class AgentTap {
   }
 
   private runOf(input: unknown): AgentRun | undefined {
-    return this.runs.find((run) => run.input === input);
+    const { runs } = this;
+    for (let at = 0; at < runs.length; at++) if (runs[at]!.input === input) return runs[at];
+    return undefined;
   }
 
   /** The reducer's own writes come with an input, and are seen at its output. */
@@ -174,7 +176,8 @@ export class AgentTap {
     const { state } = this.source;
     this.delegated?.report();
     if (!input) return state.writtenByApp(() => this.afterToken.read());
-    if (!this.finalized?.has(input) || !this.source.begun) return state.changed();
+    if (!this.finalized || this.finalized !== input.runId || !this.source.begun)
+      return state.changed();
     // The client does not wait for `onRunFinalized`, so the next run may be starting by now.
     this.beforeHooks?.note(this.agent);
     state.compare(false, undefined, `onRunFinalized.${field}`);
@@ -186,7 +189,8 @@ export class AgentTap {
     if (!run) return apply(...args);
     // The reducer is about to copy the messages, and this run began in the present.
     this.travel.return();
-    const inReducer = attempt(() => this.sharingTurn(subscribers as Subscriber[])) ?? subscribers;
+    const inReducer =
+      attempt(() => this.sharingTurn(subscribers as Subscriber[], run)) ?? subscribers;
     const changes = apply(input, run.tapReducerInput(events as Observable), inReducer, ...rest);
     return run.tapReducerOutput(changes as Observable<Partial<Conversation>>);
   }
@@ -195,12 +199,12 @@ export class AgentTap {
    * The reducer awaits each subscriber twice an event, whatever callbacks it has. Ours needs only
    * `onEvent` there, which the client's own subscriber, just before it, leaves free.
    */
-  private sharingTurn(subscribers: Subscriber[]): Subscriber[] {
+  private sharingTurn(subscribers: Subscriber[], run: AgentRun): Subscriber[] {
     const [first, ours, ...others] = subscribers;
     const isFree = !first!.onEvent && Object.getPrototypeOf(first) === Object.prototype;
     if (!isFree || !this.isOwn(ours!) || this.agent.subscribers.includes(first!))
       return subscribers;
-    return [{ ...first, onEvent: ours!.onEvent }, ...others];
+    return [{ ...first, onEvent: ({ event }) => run.reducing(event) }, ...others];
   }
 
   openStream(name: string, proceed: Method, args: unknown[]): unknown {

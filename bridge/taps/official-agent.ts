@@ -22,7 +22,7 @@ export interface Observable<Value = unknown> {
 
 export interface RunCallback {
   agent: Agent;
-  input: object;
+  input: { runId?: string };
 }
 
 export interface Subscriber {

@@ -3,16 +3,23 @@ import type { Piece, SentPieces } from "./pieces.ts";
 import { lastSeqOf } from "../records.ts";
 import type { RawRecord } from "../records.ts";
 
-/** Stands between two records of the same time, source and kind. */
-export const NEXT_AT_ONCE = "\n0\t";
-
 /** Starts the line of a record that is written as `pieces.ts` describes. */
 export const IN_PIECES = "*";
 
+export type Stamp = Pick<RawRecord, "time" | "source" | "kind">;
+
 /** A record as a log may keep it: with `pieces`, they are its text, and `chars` long together. */
 export interface Sendable extends RawRecord {
-  pieces?: readonly Piece[];
+  pieces?: readonly Piece[] | undefined;
   chars?: number;
+  /** Present if its `json` goes on with the lines of further records, of which this is the last. */
+  last?: Stamp | undefined;
+}
+
+/** All that stands before a record's text. */
+export function lineStart({ time, source, kind }: Stamp, previous?: Stamp, mark = ""): string {
+  const same = previous?.source === source && previous.kind === kind;
+  return `\n${mark}${previous ? time - previous.time : 0}${same ? "" : ` ${source} ${kind}`}\t`;
 }
 
 /**
@@ -33,7 +40,7 @@ export class Batch {
   private chars = 0;
   private readonly since: number | undefined;
   private firstTime = 0;
-  private previous: RawRecord | undefined;
+  private previous: Stamp | undefined;
 
   constructor(
     private readonly session: string,
@@ -53,17 +60,14 @@ export class Batch {
     return !this.previous;
   }
 
-  /** With `through`, its `json` may be that of several records, joined by `NEXT_AT_ONCE`. */
   add(record: Sendable, through = lastSeqOf(record)): void {
     const { previous } = this;
+    const { pieces, json } = record;
     if (!previous) this.firstTime = record.time;
-    const same = previous?.source === record.source && previous.kind === record.kind;
-    const names = same ? "" : ` ${record.source} ${record.kind}`;
-    const stamp = `${previous ? record.time - previous.time : 0}${names}`;
-    if (record.pieces) this.lines += `\n${IN_PIECES}${stamp}\t${this.sent!.write(record.pieces)}`;
-    else this.lines += `\n${stamp}\t${record.json}`;
-    this.chars += record.pieces ? record.chars! : record.json.length;
-    this.previous = record;
+    if (pieces) this.lines += lineStart(record, previous, IN_PIECES) + this.sent!.write(pieces);
+    else this.lines += lineStart(record, previous) + json;
+    this.chars += pieces ? record.chars! : json.length;
+    this.previous = record.last ?? record;
     this.through = through;
   }
 

@@ -1,17 +1,11 @@
 import * as z from "zod/mini";
-import { IN_PIECES } from "./batch.ts";
 import { providerMessage, receiverMessage } from "./message-schemas.ts";
 import { WIRE_VERSION } from "./messages.ts";
 import type { ProviderMessage, ReceiverMessage, Stream } from "./messages.ts";
-import { isRecordKind, parseRecord } from "../parse-record.ts";
-import { lastSeqOf } from "../records.ts";
-import type { RawRecord, RecordKind, SessionRecord } from "../records.ts";
-import { SOURCE_ID } from "../sources.ts";
-
-/** A record whose `json` is still pieces, which only an `Inbox` can put together. */
-export interface PackedRecord extends RawRecord {
-  packed: true;
-}
+import { readLines } from "./read-lines.ts";
+import type { PackedRecord } from "./read-lines.ts";
+import { parseRecord } from "../parse-record.ts";
+import type { RawRecord, SessionRecord } from "../records.ts";
 
 export interface RecordsFrame extends Stream {
   type: "records";
@@ -42,32 +36,8 @@ export function readProviderFrame(
   const message = readMessage(head, providerMessage);
   if (message.type !== "records") return message;
 
-  const records: RecordsFrame["records"] = [];
-  let { seq, time } = message;
-  let source = "";
-  let kind: RecordKind | undefined;
-  for (const line of lines) {
-    const tab = line.indexOf("\t");
-    const packed = line[0] === IN_PIECES;
-    let delay = line.slice(packed ? 1 : 0, Math.max(tab, 0));
-    if (delay.includes(" ")) {
-      const [first = "", namedSource = "", namedKind = ""] = delay.split(" ");
-      delay = first;
-      source = namedSource;
-      kind = isRecordKind(namedKind) && SOURCE_ID.test(source) ? namedKind : undefined;
-    }
-    time += Number(delay);
-    if (tab < 1 || !kind || (packed && kind === "gap") || !Number.isFinite(time)) {
-      return {
-        type: "bad",
-        reason: `Record ${seq} of the batch has no valid time, source or kind.`,
-      };
-    }
-    const raw = { seq, time, source, kind, json: line.slice(tab + 1) };
-    const record = packed ? { ...raw, packed } : parse(raw);
-    records.push(record);
-    seq = lastSeqOf(record) + 1;
-  }
+  const records = readLines(lines, message, parse);
+  if (typeof records === "string") return { type: "bad", reason: records };
   return {
     type: "records",
     session: message.session,
