@@ -18,7 +18,8 @@ let oneCause: Set<string> | undefined;
 /** A live viewer groups all problems again whenever one is added. */
 const gists = new WeakMap<Problem, string>();
 
-function gistOf({ rule, message }: Problem): string {
+function gistOf({ rule, message, habit }: Problem): string {
+  if (habit) return `${rule} ${habit}`;
   oneCause ??= new Set(
     Object.values(rulesByTopic()).flatMap((rules) => rules.flatMap((r) => (r.isHabit ? r.id : []))),
   );

@@ -61,6 +61,7 @@ const VERDICTS: { [Name in keyof Findings]: Verdict<Findings[Name]> } = {
 
 /** Of the problems of one rule with the same `once`, only the first is reported. */
 interface Options extends Circumstances {
+  habit?: string;
   /** The record at fault, if it is not the current one. */
   seq?: number;
   severity?: Severity;
@@ -164,6 +165,7 @@ export class Judge extends StreamStatus {
         problem.effect += TANSTACK_SERVER;
     }
     if (stops && this.sourceKind === "agent") this.predicted.push(problem);
+    if (options.habit) problem.habit = options.habit;
     if (options.related && options.related !== problem.seq) problem.related = options.related;
     this.context.report(problem);
     return problem;

@@ -20,6 +20,8 @@ export interface Problem {
   fix: string;
   /** Another record that explains this one, such as where the message was opened. */
   related?: number;
+  /** Problems of one rule that share it are listed as one, whatever their messages say. */
+  habit?: string;
   /** For a fault of the screen: a record at which the page shows it, and the last letter drawn. */
   screen?: { seq: number; nodeId: number; offset: number };
 }

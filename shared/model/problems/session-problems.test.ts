@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { brief, fold, problemsIn } from "../fold/test-support/fold.ts";
 import { fileProblems } from "./file-problems.ts";
+import { habitsAmong } from "./habits.ts";
 import { MAX_PER_RULE } from "./rules/stream.ts";
 
 const hello = e.run(e.text("m1", "Hello"));
@@ -184,7 +185,7 @@ describe("the app", () => {
     const result = (id: string) => ({ id, role: "tool", toolCallId: "c1", content: "Sunny" });
     const user = { id: "u1", role: "user", content: "Hi" };
     /** A run for each of `held`. Before each the app holds nothing but what `before` has. */
-    const notes = (request: object, held: object[], before = {}) =>
+    const problems = (request: object, held: object[], before = {}) =>
       fold(
         held.flatMap((each) => [
           holds({ messages: [], state: {}, ...before }),
@@ -194,7 +195,9 @@ describe("the app", () => {
           e.end(),
         ]),
         "agent-1",
-      ).problems.flatMap(({ rule, message }) => (rule === "app-state-differs" ? message : []));
+      ).problems.filter(({ rule }) => rule === "app-state-differs");
+    const notes = (...given: Parameters<typeof problems>) =>
+      problems(...given).map(({ message }) => message);
 
     test("an answer to an open call is no difference, but a second answer is", () => {
       const call = { id: "c1", type: "function", function: { name: "weather", arguments: "{}" } };
@@ -214,13 +217,19 @@ describe("the app", () => {
       }
     });
 
-    test("a rewrite in every run is one note, and hides no other difference", () => {
+    test("a rewrite in every run is one entry, and hides no other difference", () => {
       const loud = { ...reply, content: "HELLO" };
       const rewritten = { messages: [loud], state: { a: 1, b: 2 } };
-      expect(notes({}, [rewritten, rewritten, { ...rewritten, messages: [loud, user] }])).toEqual([
-        expect.stringContaining('"/state/a"'),
-        expect.stringContaining('"user" message "u1"'),
+      const found = problems({}, [rewritten, rewritten, { ...rewritten, messages: [loud, user] }]);
+      expect(habitsAmong(found).map((habit) => [habit[0].message, habit.length])).toEqual([
+        [expect.stringContaining('"/state/a"'), 2],
+        [expect.stringContaining('"user" message "u1"'), 1],
       ]);
+    });
+
+    test("each run that differs has its note, and those of one kind are one entry", () => {
+      const held = ["HELLO", "Hell"].map((content) => ({ messages: [{ ...reply, content }] }));
+      expect(habitsAmong(problems({}, held)).map(({ length }) => length)).toEqual([2]);
     });
   });
 

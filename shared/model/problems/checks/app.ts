@@ -77,8 +77,9 @@ export class AppChecks {
       ...(this.wroteMessages ? [] : compareMessages(ours, held.messages, this.onlySent.messages)),
     ];
     // A middleware does the same in every run, and must not hide a difference of another kind.
-    const fresh = differences.find((each) => !this.said.has(kindOf(each)));
-    if (!fresh || !judge.raise(appDiffers, fresh, { related: this.reportedAt })) return;
+    const named = differences.find((each) => !this.said.has(kindOf(each))) ?? differences[0];
+    if (!named) return;
+    judge.raise(appDiffers, named, { related: this.reportedAt, habit: kindOf(named) });
     for (const each of differences) this.said.add(kindOf(each));
   }
 

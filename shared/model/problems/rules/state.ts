@@ -98,6 +98,6 @@ export const appDiffers = rule<Difference>({
     return `At ${quoteLong(path)} the events give ${name(left)}, but the app holds ${name(right)}.`;
   },
   effect:
-    "Whatever reads this agent or engine gets something other than what its events say. If a middleware is meant to do that, nothing is wrong. An agent's later runs that differ in the same way are not listed.",
+    "Whatever reads this agent or engine gets something other than what its events say. If a middleware is meant to do that, nothing is wrong.",
   fix: "Look at what runs after the events were recorded, in the same process: a middleware, a runtime, a subscriber that changes state, or the engine's reducer. On a server, the run's hops show what reached the client.",
 });
