@@ -4,6 +4,7 @@ import { messageOf } from "../attempt.ts";
 import { read, serialise, typeOf } from "../recording/serialise.ts";
 import { TOKEN_TYPES } from "../recording/tokens.ts";
 import type { AgentTravel } from "../replay/agent-travel.ts";
+import type { Given } from "./middleware-additions.ts";
 import { observableLike } from "./official-agent.ts";
 import type { Conversation, Message, Observable, Observer } from "./official-agent.ts";
 import { ResponseTail, UNREAD_CHARS } from "./response-tail.ts";
@@ -47,6 +48,8 @@ export class NotedConversation {
  */
 export class AgentRun {
   stream: Stream | undefined;
+  /** What the middlewares were given, if the agent has any. */
+  given: Given | undefined = undefined;
   /** Given up for a branch: nothing more of it is applied. */
   abandoned = false;
   private failure: EndData | undefined;

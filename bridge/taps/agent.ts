@@ -7,7 +7,8 @@ import { AgentTravel } from "../replay/agent-travel.ts";
 import type { Session } from "../session.ts";
 import { AgentControls } from "./agent-controls.ts";
 import { AgentRun, NotedConversation } from "./agent-run.ts";
-import { addedByMiddlewares } from "./middleware-additions.ts";
+import { addedByMiddlewares, givenToMiddlewares } from "./middleware-additions.ts";
+import type { Given } from "./middleware-additions.ts";
 import type { Agent, Conversation, Observable, RunCallback, Subscriber } from "./official-agent.ts";
 import { ResponseTail } from "./response-tail.ts";
 import { alreadyTapped, methodsWrapper, tapOf } from "./wrapping.ts";
@@ -115,6 +116,7 @@ export class AgentTap {
       const { input } = callback;
       if (this.travel.played?.owns(input)) return;
       const run = new AgentRun(this.travel, this.afterToken, input);
+      run.given = attempt(() => givenToMiddlewares(this.agent, input));
       if (this.runs.push(run) === 1) this.watchHooks();
       if (!this.isDelegate(callback)) return;
       this.delegated = run;
@@ -217,7 +219,7 @@ export class AgentTap {
     if (outer && outer.input === input && !outer.outcome && !outer.hasEvents)
       return start(outer.tail);
 
-    const json = this.requestJson(input, name, current?.input);
+    const json = this.requestJson(input, name, current?.given);
     const tail = new ResponseTail();
     let events: Observable;
     try {
@@ -235,9 +237,9 @@ export class AgentTap {
     return attempt(() => run.tapStream(run.open(input, json, tail), events)) ?? events;
   }
 
-  private requestJson(input: unknown, method: string, given?: object) {
+  private requestJson(input: unknown, method: string, given?: Given) {
     const agent = this.client === "copilotkit" ? agentName(this.agent.agentId) : undefined;
-    const added = attempt(() => addedByMiddlewares(this.agent, given, input));
+    const added = given && attempt(() => addedByMiddlewares(this.agent, given, input));
     const connect = method === "connect" || undefined;
     const reading = { client: this.client, agent, connect, added };
     return this.source.capture("request", attempt(() => withReading(input, reading)) ?? input);

@@ -1,6 +1,8 @@
 import { isJsonObject } from "../../shared/protocol/json.ts";
+import type { Json, JsonObject } from "../../shared/protocol/json.ts";
 import { ADDED_DEPTH } from "../../shared/protocol/request-reading.ts";
 import type { Added, Marks } from "../../shared/protocol/request-reading.ts";
+import { write } from "../recording/serialise.ts";
 import type { Fields } from "../recording/serialise.ts";
 import type { Agent } from "./official-agent.ts";
 
@@ -41,14 +43,27 @@ function ofObject(given: unknown, sent: unknown, depth = ADDED_DEPTH): Change {
   return changeOf(marks, lost);
 }
 
-/** What is new in the input `after` the middlewares, of a run that began with the one `before`. */
-export function addedByMiddlewares(
-  agent: Agent & { middlewares?: unknown[] },
-  before: unknown,
-  after: unknown,
-): Added | undefined {
-  if (!before || !agent.middlewares?.length) return undefined;
-  const [given, sent] = [before as Fields, after as Fields];
+/** The parts of a run's input that the agent does not hold too. */
+export type Given = Record<"tools" | "context" | "forwardedProps", unknown>;
+
+function copyOf(value: unknown, depth: number): unknown {
+  if (Array.isArray(value)) return value.slice();
+  if (depth === 0 || !isJsonObject(value)) return value;
+  const copy: JsonObject = {};
+  for (const key of Object.keys(value)) write(copy, key, copyOf(value[key], depth - 1) as Json);
+  return copy;
+}
+
+/** A copy, since a middleware may write into its input. Undefined if the agent has none. */
+export function givenToMiddlewares(agent: Agent, input: object): Given | undefined {
+  if (!agent.middlewares?.length) return undefined;
+  const { tools, context, forwardedProps } = input as Fields;
+  return copyOf({ tools, context, forwardedProps }, ADDED_DEPTH + 1) as Given;
+}
+
+/** What is new in the `input` that has left the middlewares. */
+export function addedByMiddlewares(agent: Agent, given: Given, input: unknown): Added | undefined {
+  const sent = input as Fields;
   const tools = ofList(given.tools, sent.tools, "name");
   const context = ofList(given.context, sent.context, "description");
   const props = ofObject(given.forwardedProps, sent.forwardedProps);

@@ -39,6 +39,7 @@ export interface Agent extends Conversation {
   threadId?: string;
   pendingInterrupts?: unknown;
   subscribers: Subscriber[];
+  middlewares?: unknown[];
   abortController?: AbortController;
   fetch?: (...args: unknown[]) => Promise<Response>;
   /** Set on Vue's reactive proxies. */
