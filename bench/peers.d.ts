@@ -2,8 +2,8 @@
 
 declare module "reactotron-core-client" {
   export function createClient(options: {
-    host: string;
-    port: number;
+    host?: string;
+    port?: number;
     createSocket(url: string): unknown;
     onConnect(): void;
   }): { connect(): void; display(message: { name: string; value: unknown }): void };

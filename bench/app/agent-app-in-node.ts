@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { WebSocket } from "ws";
 
 export * from "./agent-app.ts";
+
+Object.assign(globalThis, { WebSocket });
 
 /** The bytes that are still in use once all garbage has been collected. */
 export async function heldBytes(): Promise<number> {

@@ -1,12 +1,12 @@
-// An app on the official client, with the bridge or without.
+// An app on the official client, with a recorder or without.
 import { AbstractAgent, HttpAgent } from "@ag-ui/client";
 import type { BaseEvent, Message, RunAgentInput } from "@ag-ui/client";
-import { createInspector } from "agui-inspector";
-import type { Inspector } from "agui-inspector";
 import { interval, map, take } from "rxjs";
+import { RECORDERS } from "./agent-recorders.ts";
+import type { Recorder, RecorderName } from "./agent-recorders.ts";
 import { answerTo, TOKEN_INTERVAL } from "./answer.ts";
 
-let inspector: Inspector | undefined;
+let recorder: Recorder | undefined;
 let backend: string | null;
 let lastId = 0;
 
@@ -30,19 +30,23 @@ function newAgent(initialMessages: Message[]): AbstractAgent {
   const agent = backend
     ? new HttpAgent({ url: backend, initialMessages })
     : new AgentWithoutNetwork({ initialMessages });
-  inspector?.agent(agent);
+  recorder?.attach(agent);
   agent.subscribe({ onMessagesChanged() {} });
   return agent;
 }
 
-export async function start(backendUrl: string | null, hubUrl: string | null): Promise<void> {
+export async function start(
+  backendUrl: string | null,
+  name: RecorderName,
+  url: string | null,
+): Promise<void> {
   backend = backendUrl;
-  if (hubUrl) inspector = createInspector({ app: "bench", url: hubUrl });
+  if (url) recorder = RECORDERS[name](url);
   await flush();
 }
 
 export async function flush(): Promise<void> {
-  if (inspector && !(await inspector.flush())) throw new Error("The hub lacks some records.");
+  await recorder?.flush();
 }
 
 /** As a server does: an agent for each request, each with a history of its own. */

@@ -4,6 +4,7 @@ import { launchChromium } from "../../e2e/support/chromium.ts";
 import { startHub } from "../../e2e/support/hub.ts";
 import { startBackend } from "../app/agent-backend.ts";
 import type * as agentApp from "../app/agent-app-in-node.ts";
+import type { RecorderName } from "../app/agent-recorders.ts";
 import { startHermes } from "../app/runtimes.ts";
 import { SERVERS, startWire } from "../app/servers.ts";
 import { watchHub } from "../app/watcher.ts";
@@ -15,8 +16,8 @@ import type { Scope } from "../harness/scope.ts";
 
 type App = Worker<typeof agentApp>;
 
-/** Starts the app, with the bridge if it is given a hub's port. */
-type Start = (scope: Scope, backend: string, hubPort?: number) => Promise<App>;
+/** Starts the app, with the recorder if it is given the port of its server. */
+type Start = (scope: Scope, backend: string, recorder: RecorderName, port?: number) => Promise<App>;
 
 interface Load {
   name: string;
@@ -28,15 +29,15 @@ interface Load {
 const PHOTO_CHARS = 5 * 1024 * 1024;
 const PHOTO_TURNS = 20;
 
-const hubAt = (port: number | undefined) => (port ? `ws://127.0.0.1:${port}` : null);
+const serverAt = (port: number | undefined) => (port ? `ws://127.0.0.1:${port}` : null);
 
-const inNode: Start = async (scope, backend, hubPort) => {
+const inNode: Start = async (scope, backend, recorder, port) => {
   const app = await startWorker<typeof agentApp>(scope, "app/agent-app-in-node.ts");
-  await app.call("start", backend, hubAt(hubPort));
+  await app.call("start", backend, recorder, serverAt(port));
   return app;
 };
 
-const inChromium: Start = async (scope, backend, hubPort) => {
+const inChromium: Start = async (scope, backend, recorder, port) => {
   const page = await scope.own(await launchChromium()).newPage();
   const entry = join(import.meta.dirname, "../app/agent-app.ts");
   await page.goto(backend);
@@ -50,25 +51,37 @@ const inChromium: Start = async (scope, backend, hubPort) => {
       return { ms: 1000 * metrics.find(({ name }) => name === "ProcessTime")!.value };
     },
   };
-  await app.call("start", backend, hubAt(hubPort));
+  await app.call("start", backend, recorder, serverAt(port));
   return app;
 };
 
-const inHermes: Start = async (scope, _backend, hubPort) => {
-  const { app, host, port } = await startHermes<typeof agentApp>(scope, hubPort ?? 0, {
+const inHermes: Start = async (scope, _backend, recorder, serverPort) => {
+  const { app, host, port } = await startHermes<typeof agentApp>(scope, serverPort ?? 0, {
     module: "agent-app-in-hermes.ts",
     mode: "production",
   });
-  await app.call("start", null, hubPort ? `ws://${host}:${port}` : null);
+  await app.call("start", null, recorder, serverPort ? `ws://${host}:${port}` : null);
   return app;
 };
 
-/** Both apps run at the same time, so that whatever else the machine does weighs on both. */
-async function cpuOf(scope: Scope, { start, work }: Load, isWatched: boolean) {
-  const { url } = await startBackend(scope);
+async function serverOf(scope: Scope, recorder: RecorderName, isWatched: boolean) {
+  // Reactotron's takes any message.
+  if (recorder !== "bridge") return (await SERVERS.reactotron(scope)).port;
   const hub = scope.own(await startHub());
   if (isWatched) await watchHub(scope, hub.viewerLink);
-  const apps = [await start(scope, url, Number(new URL(hub.url).port)), await start(scope, url)];
+  return Number(new URL(hub.url).port);
+}
+
+/** Both apps run at the same time, so that whatever else the machine does weighs on both. */
+async function cpuOf(
+  scope: Scope,
+  { start, work }: Load,
+  recorder: RecorderName,
+  isWatched = false,
+) {
+  const { url } = await startBackend(scope);
+  const port = await serverOf(scope, recorder, isWatched);
+  const apps = [await start(scope, url, recorder, port), await start(scope, url, recorder)];
   const [value, floor] = await Promise.all(
     apps.map(async (app) => {
       await work(app, 0.1);
@@ -79,14 +92,14 @@ async function cpuOf(scope: Scope, { start, work }: Load, isWatched: boolean) {
       return (await app.cost()).ms - before.ms;
     }),
   );
-  return { value: value!, floor, limit: isWatched ? undefined : 1.1 * floor! };
+  return { value: value!, floor: floor! };
 }
 
 async function photoChat(scope: Scope) {
   const backend = await startBackend(scope, { echoes: true });
   const wire = await startWire(scope, (await SERVERS.bridge(scope)).port);
   async function growth(hubPort?: number) {
-    const app = await inNode(scope, backend.url, hubPort);
+    const app = await inNode(scope, backend.url, "bridge", hubPort);
     await app.call("chat", 2);
     const before = await app.call("heldBytes");
     backend.newChars = wire.bytes = 0;
@@ -115,7 +128,12 @@ const LOADS: Load[] = [
   })),
 ];
 
-const cpuRow = { size: 0, unit: "ms", floor: "no bridge" } as const;
+const OTHER_RECORDERS = [
+  ["plain", "a recorder that only writes JSON"],
+  ["reactotron", "Reactotron"],
+] as const;
+
+const cpuRow = { size: 0, unit: "ms", floor: "no recorder" } as const;
 
 export const AGENT_TARGETS: Target[] = [
   ...LOADS.map((load) => ({
@@ -123,15 +141,26 @@ export const AGENT_TARGETS: Target[] = [
     id: `agent-${load.name}-cpu`,
     what: load.what,
     rule: "1.1 × floor",
-    measure: (scope: Scope) => cpuOf(scope, load, false),
+    async measure(scope: Scope) {
+      const figures = await cpuOf(scope, load, "bridge");
+      return { ...figures, limit: 1.1 * figures.floor };
+    },
   })),
   // An app sends far more often while a viewer follows it.
   ...LOADS.map((load) => ({
     ...cpuRow,
     id: `watched-${load.name}-cpu`,
     what: `${load.what}, while a viewer follows`,
-    measure: (scope: Scope) => cpuOf(scope, load, true),
+    measure: (scope: Scope) => cpuOf(scope, load, "bridge", true),
   })),
+  ...OTHER_RECORDERS.flatMap(([recorder, title]) =>
+    LOADS.map((load) => ({
+      ...cpuRow,
+      id: `${recorder}-${load.name}-cpu`,
+      what: `${load.what}, under ${title}`,
+      measure: (scope: Scope) => cpuOf(scope, load, recorder),
+    })),
+  ),
   ...(["wire", "memory"] as const).map((cost) => ({
     id: `history-${cost}`,
     group: "history",
