@@ -105,8 +105,9 @@ test("the report's code is not in the main bridge, and uses nothing that older H
   };
   expect(codeOf("native-always.cjs")).not.toContain("maskSession");
   expect(codeOf("report.cjs")).toContain("maskSession");
+  // A name before a backslash or a bar stands in a pattern that masking looks for.
   const lacking =
-    /(?<!slot)\.at\(-\d|\.(toReversed|toSorted|toSpliced|with|groupBy)\(|\b(TextEncoder|TextDecoder|structuredClone|atob|btoa|new URL)\b|async function\*/g;
+    /(?<!slot)\.at\(-\d|\.(toReversed|toSorted|toSpliced|with|groupBy)\(|\b(TextEncoder|TextDecoder|structuredClone|atob|btoa|new URL)\b(?![\\|])|async function\*/g;
   expect(codeOf("report.cjs").match(lacking)).toBeNull();
 });
 
