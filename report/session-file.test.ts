@@ -1,4 +1,4 @@
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
 import { inert } from "../bridge/inert.ts";
 import { sessionOf } from "../bridge/registry.ts";
@@ -48,6 +48,26 @@ test("it holds what a hub gets: bursts, long records and states", async () => {
   await flush();
   expect(recordsOf(session)).toEqual(receiver.records);
   expect(session.header).toEqual(receiver.info.header);
+});
+
+test("each event of a burst keeps its own source and time", async () => {
+  const { inspector, receiver, flush } = inMemory();
+  const engines = [shopOn(inspector).engine, shopOn(inspector).engine];
+  const clock = vi.spyOn(Date, "now");
+  onTestFinished(() => clock.mockRestore());
+  const steps = Array.from({ length: 600 }, (_, at) => ({
+    time: 1.8e12 + (at >> 2),
+    source: `engine-${at % 7 === 6 ? 2 : 1}`,
+    data: at % 5 ? { type: "TEXT_MESSAGE_CONTENT", delta: `${at}\n` } : { type: "RAW", at },
+  }));
+  for (const { time, source, data } of steps) {
+    clock.mockReturnValue(time);
+    engines[Number(source === "engine-2")].consume({ payload: "none", ...data });
+  }
+  const records = recordsOf(await load((await sessionFile(inspector, { mask: "none" }))!));
+  await flush();
+  expect(records.filter(({ kind }) => kind === "event")).toMatchObject(steps);
+  expect(records).toEqual(receiver.records);
 });
 
 test.each([undefined, "content"] as const)("under mask %s it equals an export", async (mask) => {

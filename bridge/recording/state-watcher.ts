@@ -50,12 +50,12 @@ export class StateWatcher {
     else if (last > 0) this.events = [first, last];
   }
 
-  /** The state may have changed. `partly` means that an event is only half applied. */
-  changed(partly?: boolean): void {
+  /** The state may have changed. With `canWait`, as when an event is half applied, it waits for a pause. */
+  changed(canWait?: boolean): void {
     const { session } = this.source;
     if (!this.source.begun || session.closed) return;
     this.dirty = true;
-    if (!partly && session.comparisons.wait <= 0) this.compare();
+    if (!canWait && session.comparisons.wait <= 0) this.compare();
     else if (!this.waiting) this.awaitPause();
   }
 
@@ -66,9 +66,8 @@ export class StateWatcher {
     void Promise.resolve().then(() => {
       if (!this.dirty) return;
       this.endGrowth(afterTokens);
-      // A run that is starting compares it before its request.
-      if (this.beforeHooks) return;
-      this.changed();
+      // A run that is starting is about to compare it.
+      this.changed(!!this.beforeHooks);
     });
   }
 

@@ -43,7 +43,7 @@ export class WaitingEvents {
   }
 
   /** Hands them over, joined as a batch has them, and forgets them. There must be some. */
-  take(): { first: Stamp; last: Stamp; json: string } {
+  take(): { first: Stamp; last: Stamp | undefined; json: string } {
     const { stretches } = this;
     // With an indent each string has a line of its own, and none holds a line break.
     const deltas = JSON.stringify(this.deltas, null, 1).slice(3, -2).split(",\n ");
@@ -61,10 +61,11 @@ export class WaitingEvents {
         parts.push(text, deltas.slice(from, (from += tokens)).join(between), "}");
       }
     }
+    const isBurst = stretches.length > 1 || previous!.tokens > 1;
     this.chars = 0;
     this.deltas = [];
     this.stretches = [];
     this.last = undefined;
-    return { first: stretches[0]!, last: previous!, json: parts.join("") };
+    return { first: stretches[0]!, last: isBurst ? previous : undefined, json: parts.join("") };
   }
 }

@@ -7,6 +7,7 @@ import type { AgentTravel } from "../replay/agent-travel.ts";
 import type { Given } from "./middleware-additions.ts";
 import { observableLike } from "./official-agent.ts";
 import type { Conversation, Message, Observable, Observer } from "./official-agent.ts";
+import { ReducerQueue } from "./reducer-queue.ts";
 import { ResponseTail, UNREAD_CHARS } from "./response-tail.ts";
 
 /** One request and its events. */
@@ -53,19 +54,11 @@ export class AgentRun {
   /** Given up for a branch: nothing more of it is applied. */
   abandoned = false;
   private failure: EndData | undefined;
-  /** The event that is passing through the client right now, and those not yet at the reducer. */
-  private passing = 0;
-  private delayed: number[] = [];
-  /** For each event in the reducer's queue, the record that it came from. */
-  private causes: number[] = [];
-  /** Their first and their end in that list, which is used again because emptying one is slow. */
-  private nextCause = 0;
-  private causesEnd = 0;
-  /** The record that the queue's newest event came from. */
-  private queued = 0;
+  private readonly queue = new ReducerQueue();
+  /** The event that the reducer took last, and its record. */
+  private event: unknown = undefined;
   private applying = 0;
   private firstUnreported = 0;
-  private event: unknown = undefined;
 
   constructor(
     private readonly travel: AgentTravel,
@@ -80,6 +73,7 @@ export class AgentRun {
   ): Stream {
     const { source } = this.travel;
     this.end();
+    // Beginning compares it too.
     if (source.begun) source.state.compare();
     source.begin();
     source.state.runStarted();
@@ -96,10 +90,8 @@ export class AgentRun {
     return observableLike(events, (observer) => {
       const deliver = (event: unknown, seq: number) => {
         if (this.abandoned) return;
-        this.passing = seq;
-        observer.next(event);
-        this.passing = 0;
-        if (this.queued !== seq && this.input) this.delayed.push(seq);
+        if (this.input) this.queue.pass(seq, event, observer);
+        else observer.next(event);
       };
       const inject = (travel.intoStream = (event) => deliver(event, 0));
       const finish = (outcome: EndData, tell: () => void) => {
@@ -135,16 +127,11 @@ export class AgentRun {
     });
   }
 
-  /** Notes which record each event in the reducer's queue came from; chunks expand to several. */
   tapReducerInput(events: Observable): Observable {
     return observableLike(events, (observer) =>
       events.subscribe({
         next: (event) => {
-          // Behind a middleware that delays events, only their order tells them apart.
-          const { passing, delayed } = this;
-          this.queued = passing || (delayed.shift() ?? this.queued);
-          if (passing && delayed.length > 0) this.delayed = [];
-          this.causes[this.causesEnd++] = this.queued;
+          this.queue.add();
           observer.next(event);
         },
         error: (error) => observer.error(error),
@@ -155,10 +142,8 @@ export class AgentRun {
 
   /** The reducer takes the next event of its queue. */
   reducing(event: unknown, cause?: number): void {
-    const queued = this.nextCause < this.causesEnd && !cause ? this.causes[this.nextCause++] : 0;
-    if (this.nextCause === this.causesEnd) this.nextCause = this.causesEnd = 0;
     this.event = event;
-    this.applying = cause || queued || this.applying;
+    this.applying = cause || this.queue.take() || this.applying;
     this.firstUnreported ||= this.applying;
     this.travel.source.session.stores?.causes.applying(this.applying);
   }
@@ -171,7 +156,7 @@ export class AgentRun {
       changes.subscribe({
         next: (change) => {
           const { firstUnreported: first, applying: last } = this;
-          const partly = this.causesEnd > 0 && this.causes[this.nextCause] === last;
+          const partly = last > 0 && this.queue.next === last;
           const isToken = change.state === undefined && TOKEN_TYPES.has(typeOf(this.event));
           this.firstUnreported = 0;
           if (!gate.holds(0)) return this.write(observer, change, first, last, partly, isToken);

@@ -1,9 +1,10 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { AbstractAgent } from "@ag-ui/client";
-import { Subject } from "rxjs";
-import { expect, test, vi } from "vitest";
+import { from, Subject } from "rxjs";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Session as Model } from "../../shared/model/session.ts";
-import { closing, content, finished, opening, started } from "../test-support/backend.ts";
+import { Shadow } from "../recording/shadow.ts";
+import { answer, closing, content, finished, opening, started } from "../test-support/backend.ts";
 import { fakeClock } from "../test-support/fake-clock.ts";
 import { inMemory } from "../test-support/receiver.ts";
 
@@ -84,4 +85,37 @@ test("a subscriber that drops a token is caught", async () => {
   });
   await give(content("a", "three"));
   expect(await finish()).toEqual(["app-state-differs"]);
+});
+
+/** An agent that has taken a turn, on a clock that stands still. */
+async function chat() {
+  fakeClock();
+  class Answering extends AbstractAgent {
+    run = ({ runId }) => from(answer(runId, "Hello"));
+  }
+  const { inspector, receiver } = inMemory();
+  const agent = inspector.agent(new Answering({ threadId: "t" }));
+  function ask(content: string) {
+    agent.addMessage({ id: content, role: "user", content });
+    return agent.runAgent().then(() => tick());
+  }
+  await ask("First");
+  return { agent, receiver, ask };
+}
+
+test("a turn of plain text compares the history twice", async () => {
+  const { ask } = await chat();
+  const update = vi.spyOn(Shadow.prototype, "update");
+  onTestFinished(() => update.mockRestore());
+  await ask("Second");
+  expect(update).toHaveBeenCalledTimes(2);
+});
+
+test("the user's message is recorded though the run never gets to its request", async () => {
+  const { agent, receiver, ask } = await chat();
+  agent.subscribe({ onRunInitialized: () => new Promise(() => {}) });
+  void ask("Second");
+  await tick();
+  vi.advanceTimersByTime(100);
+  expect(receiver.appState().messages.at(-1).content).toBe("Second");
 });
