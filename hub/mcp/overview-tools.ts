@@ -30,7 +30,8 @@ export const runs = tool(
   "runs",
   "Lists a session's runs: purpose, outcome (error also if the client gave up or the app threw, at `failedAt`), " +
     "records, and for slowness the duration, time to the first streamed piece, longest gap with " +
-    "the record it followed, and the slowest tools. Times are in ms, and null if the recording " +
+    "the record it followed, and the slowest tools. A call with no result in its own run has a `state`, and `answeredSeq` if it got one later. " +
+    "Times are in ms, and null if the recording " +
     "has none or a connect only repeats the run. `firstToken`, `tokens` and `tokensPerSecond` " +
     "repeat the figures for pieces; only `usage` counts the model's tokens. Next, pass a run's records to `events` as " +
     "seq:START..END, or a good and a bad run to `diff`.",

@@ -62,8 +62,11 @@ export function runFacts(session: Session, figures: RunFigures) {
     longestGap: gap
       ? { ms: rounded(gap.ms), afterSeq: gap.after, afterType: log.label(gap.after).type }
       : null,
-    tools: figures.tools.map(({ call, resultSeq = null, ms }) => {
-      return { name: shorten(call.name), seq: call.startSeq, resultSeq, ms: rounded(ms) };
+    tools: figures.tools.map((tool) => {
+      const { call, resultSeq = null, ms } = tool;
+      const afterRun = RunTable.of(session).fateOf(tool);
+      const facts = { name: shorten(call.name), seq: call.startSeq, resultSeq, ms: rounded(ms) };
+      return { ...facts, ...afterRun };
     }),
     bytes: figures.bytes,
     usage: usage ?? null,

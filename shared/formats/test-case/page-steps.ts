@@ -1,3 +1,4 @@
+import { TOOL_INTERRUPT } from "../../model/conversation/notes.ts";
 import type { Exchange, Playable } from "../../model/exchanges/exchange.ts";
 import type { Message } from "../../model/fold/conversation.ts";
 import { callsOf } from "../../model/fold/messages/tool-calls.ts";
@@ -33,8 +34,6 @@ const HUMAN_DELAY = 1000;
 const SENTENCE_END = /[.!?:…。\n]\s*$/;
 const YES = /^(yes|true|approved?|accept(ed)?|confirm(ed)?|allow(ed)?)$/i;
 const NO = /^(no|false|den(y|ied)|reject(ed)?|refused?|declined?|cancel(l?ed)?)$/i;
-/** TanStack AI hands a frontend tool to the page as an interrupt. */
-const TOOL_INTERRUPT = "tanstack:client_tool_execution";
 
 function yesOrNo(value: Json | undefined): Decision | undefined {
   const parsed = (typeof value === "string" ? tryParse(value) : undefined) ?? value;

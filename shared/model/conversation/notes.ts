@@ -17,6 +17,9 @@ import type { Passage } from "./passage.ts";
 /** The label of an event that was encoded twice. */
 export const NO_TYPE = "(no type)";
 
+/** The reason of an interrupt that TanStack AI's client answers by itself, with a tool's result. */
+export const TOOL_INTERRUPT = "tanstack:client_tool_execution";
+
 export const SENT = "sent by the app";
 
 const plain = (value: Json | undefined) =>

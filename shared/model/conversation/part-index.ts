@@ -27,11 +27,13 @@ import {
   noteOfRemoval,
   notesOfEvent,
   notesOfRecord,
+  TOOL_INTERRUPT,
 } from "./notes.ts";
 import { callKey, likeness, messageKey, partsOf, resultKey, saySame } from "./parts.ts";
 import type { Part } from "./parts.ts";
 import type { Passage } from "./passage.ts";
 import { Scope } from "./scope.ts";
+import { StreamedCalls } from "./streamed-calls.ts";
 import type { ThreadSide } from "./thread-sides.ts";
 
 /** A record that set a part in one go, as opposed to adding a token to it. */
@@ -71,6 +73,9 @@ export class PartIndex {
   readonly failedAt = new Map<number, number>();
   /** The runs that stopped to ask a person. */
   readonly interrupted = new Set<Run>();
+  /** The ids of the calls that an interrupt hands to the app's own code. */
+  readonly leftToApp = new Set<string | undefined>();
+  readonly calls = new StreamedCalls();
   readonly scope: Scope;
   scanned = 0;
   /** The records that may have added a note, a rewrite or a branch. */
@@ -106,6 +111,8 @@ export class PartIndex {
       if ((isToken && span!.startSeq !== seq) || !this.scope.has(seq)) continue;
       this.scope.enter(seq, (message) => this.knows(message));
       if (span?.startSeq === seq) this.startStream(span);
+      if (span?.kind === "tool" && !log.label(seq).type.endsWith("_RESULT"))
+        this.calls.follow(span, seq);
       if (isToken) continue;
       for (const start of toolsFailedAt(this.session, seq)) this.failedAt.set(start, seq);
       if (this.read(seq)) this.readSeqs.push(seq);
@@ -136,11 +143,13 @@ export class PartIndex {
     const { session } = this;
     const run = session.lastRunBy(note.record!, session.log.label(note.record!).source);
     if (note.kind === "interrupt" && !note.answers) {
-      if (run) this.interrupted.add(run);
+      if (note.title === TOOL_INTERRUPT) this.leftToApp.add(note.callId);
+      else if (run) this.interrupted.add(run);
       // LangGraph's own names no call, but stops the one that was just made.
       const call = note.id === "" ? this.streams.get(this.lastKey)?.at(-1) : undefined;
       if (call?.kind === "tool" && call.run === run) note.callId = call.id;
     }
+    if (note.kind === "result") this.calls.answer(note.id, note.record!);
     // A server's agent throws the error that it has just sent.
     const last = this.notes.get(this.lastKey)?.at(-1);
     const repeats =
@@ -191,13 +200,17 @@ export class PartIndex {
 
   private readHandler(seq: number, call: CallData): void {
     if (call.toolCallId === undefined) return;
-    if (call.phase === "start") return void this.handlers.set(call.toolCallId, { start: seq });
+    if (call.phase === "start") {
+      this.calls.handle(call.toolCallId, seq);
+      return void this.handlers.set(call.toolCallId, { start: seq });
+    }
     const end = { seq, duration: call.duration };
     this.handlers.set(call.toolCallId, { start: call.start, end });
     this.note(resultOfHandler(seq, call));
   }
 
-  private answer(callId: string, seq: number): void {
+  private answer(callId: string, seq: number, isNew = true): void {
+    if (isNew) this.calls.answer(callId, seq);
     if (!this.answeredAt.has(callId)) this.answeredAt.set(callId, seq);
   }
 
@@ -258,9 +271,9 @@ export class PartIndex {
   }
 
   private set(key: string, setting: Setting): void {
-    pushTo(this.settings, key, setting);
     const { was, repeats, part, seq } = setting;
-    if (part?.kind === "result") this.answer(part.id, seq);
+    if (part?.kind === "result") this.answer(part.id, seq, !repeats && !this.settings.has(key));
+    pushTo(this.settings, key, setting);
     if (!was) return;
     if (was.value !== "" && !repeats) this.rewritten.add(key);
     if (was.key === key) return;

@@ -1,3 +1,4 @@
+import type { Exchange } from "../exchanges/exchange.ts";
 import type { Message, SourceState } from "../fold/conversation.ts";
 import { jsonEqual } from "../json/equal.ts";
 import { bisect, lastAtOrBefore } from "../log/bisect.ts";
@@ -30,6 +31,15 @@ export class Scope {
     // A server's new agent reports its state before its request brings the history.
     if (own && session.lastRunBy(seq, own)) return own;
     return (lastAtOrBefore(of.exchanges, seq, (each) => each.startSeq) ?? of.exchanges[0]!).source;
+  }
+
+  /** The first exchange between two records that neither resumes the thread nor repeats it. */
+  nextTurn(after: number, through: number): Exchange | undefined {
+    const { session, of } = this;
+    const all = typeof of === "string" ? session.exchangesOf(of) : of.exchanges;
+    let at = bisect(all.length, (index) => all[index]!.startSeq > after);
+    while (all[at]?.purpose === "resume" || all[at]?.purpose === "connect") at++;
+    return all[at] && all[at]!.startSeq <= through ? all[at] : undefined;
   }
 
   heldAt(seq: number): SourceState {

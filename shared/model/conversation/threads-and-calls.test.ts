@@ -107,8 +107,11 @@ describe("a call", () => {
   ];
   const ended = (how) =>
     e.entry("call", { ...handler, phase: "end", start: 7, duration: 12, ...how });
-  const interrupts = [{ id: "i", reason: "approval", toolCallId: "c" }];
-  const paused = [...asked, e.runFinished("r1", { outcome: { type: "interrupt", interrupts } })];
+  const interruptedFor = (reason) => {
+    const interrupts = [{ id: "i", reason, toolCallId: "c" }];
+    return e.runFinished("r1", { outcome: { type: "interrupt", interrupts } });
+  };
+  const paused = [...asked, interruptedFor("approval")];
 
   it.each([
     ["running", asked],
@@ -126,12 +129,19 @@ describe("a call", () => {
       "waiting for a person",
       [...asked, { type: "CUSTOM", name: "on_interrupt", value: "?" }, e.runFinished()],
     ],
+    ["waiting for the app", [...asked, interruptedFor("tanstack:client_tool_execution")]],
     ["unanswered", [...asked, e.runError()]],
     ["unanswered", [e.request({ messages: [hi], tools: [] }), ...e.run(call)]],
     ["unanswered", [...asked, e.runFinished(), e.request({ messages: [...held, more] })]],
   ])("is %s (%#)", (state, entries) => {
     const [conversation] = conversationsOf(entries);
     expect(callStateOf(conversation, 1).state).toBe(state);
+  });
+
+  it("takes from its end to its result, as in Runs", () => {
+    const late = { ...call.at(-1), took: 200 };
+    const entries = [...asked.slice(0, -1), late, { ...e.toolResult("c", "ok"), took: 30 }];
+    expect(callStateOf(conversationsOf(entries)[0], 1)).toEqual({ state: "done", duration: 30 });
   });
 
   describe("that a middleware in the client answers", () => {

@@ -76,6 +76,10 @@ export class RunMeter {
     this.ended ||= isLastEvent || kind === "end";
   }
 
+  isOpen(call: Span): boolean {
+    return this.calls?.get(call)?.resultSeq === undefined;
+  }
+
   private between(from: number, to: number): number | undefined {
     if (from === 0 || isHistory(this.figures.run)) return undefined;
     const start = this.session.log.time(from);

@@ -1,10 +1,12 @@
 import { SESSION_SOURCE } from "../../protocol/sources.ts";
+import type { Fate } from "../conversation/call-state.ts";
 import type { Run } from "../exchanges/exchange.ts";
 import type { RecordLabel } from "../log/record-log.ts";
 import { perSession } from "../per-session.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
-import type { Gap, RunFigures } from "./run-figures.ts";
+import { OpenCalls } from "./open-calls.ts";
+import type { Gap, RunFigures, ToolTime } from "./run-figures.ts";
 import { RunMeter } from "./run-meter.ts";
 
 type Pace = Pick<Slices, "due">;
@@ -15,19 +17,22 @@ const RECORDS_BETWEEN_CLOCK_READS = 1024;
 const isTraffic = ({ kind }: RecordLabel) =>
   kind === "event" || kind === "request" || kind === "end" || kind === "unreadable";
 
-/** The figures of every run. It reads each record once, and parses only each run's last. */
+/** The figures of every run. It reads each record once, and parses no token. */
 export class RunTable {
   readonly runs: RunFigures[] = [];
   /** In the order in which they ended. */
   readonly stalls: Gap[] = [];
   private readonly meters = new Map<Run | undefined, RunMeter>();
   private readonly lostAt = new Map<string, number>();
+  private readonly openCalls: OpenCalls;
   private current: RunMeter | undefined;
   private timed = 0;
   private sized = 0;
   private knownProblems = 0;
 
-  private constructor(private readonly session: Session) {}
+  private constructor(private readonly session: Session) {
+    this.openCalls = new OpenCalls(session, (call) => !!this.meters.get(call.run)?.isOpen(call));
+  }
 
   static readonly of = perSession((session) => new RunTable(session));
 
@@ -35,9 +40,14 @@ export class RunTable {
     return this.meters.get(run)?.figures;
   }
 
+  /** For a call with no result in its own run, once the scan has come that far. */
+  fateOf({ call, resultSeq }: ToolTime): Fate | undefined {
+    return resultSeq === undefined ? this.openCalls.fateOf(call) : undefined;
+  }
+
   /** Catches up with the session, or stops when the slice is over. Returns whether it is done. */
   scan(slices?: Pace): boolean {
-    if (!this.scanTimes(slices) || !this.scanSizes(slices)) return false;
+    if (!this.scanTimes(slices) || !this.scanContents(slices)) return false;
     const { problems } = this.session;
     for (; this.knownProblems < problems.length; this.knownProblems++) {
       const problem = problems[this.knownProblems]!;
@@ -64,7 +74,7 @@ export class RunTable {
     return true;
   }
 
-  private scanSizes(slices?: Pace): boolean {
+  private scanContents(slices?: Pace): boolean {
     const { log } = this.session;
     while (this.sized < this.timed) {
       const seq = log.seqAt(this.sized++);
@@ -75,7 +85,9 @@ export class RunTable {
         run.bytes += bytes;
         if (bytes > run.largest.bytes) run.largest = { seq, bytes };
       }
-      if (this.sized % RECORDS_BETWEEN_CLOCK_READS === 0 && slices?.due) return false;
+      this.openCalls.add(seq);
+      const mayBeDue = label.kind === "request" || this.sized % RECORDS_BETWEEN_CLOCK_READS === 0;
+      if (mayBeDue && slices?.due) return false;
     }
     return true;
   }

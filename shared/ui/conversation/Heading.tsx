@@ -41,6 +41,7 @@ const TONES: Record<CallState["state"], string> = {
   done: "success",
   threw: "error",
   unanswered: "warning",
+  "result not recorded": "info",
 };
 
 const REOPENINGS_NAMED = 3;

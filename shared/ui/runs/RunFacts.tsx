@@ -50,7 +50,7 @@ export function RunFacts({ figures }: { figures: RunFigures }) {
           <div data-fact="tools">
             <dt>Tools</dt>
             {tools.slice(0, toolsShown).map((tool) => (
-              <Fact key={tool.call.index} reading={toolReading(tool)} />
+              <Fact key={tool.call.index} reading={toolReading(tool, session)} />
             ))}
             {tools.length > toolsShown && (
               <dd>

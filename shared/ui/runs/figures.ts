@@ -1,9 +1,11 @@
 import { toneOf } from "../../model/problems/problem.ts";
+import type { Fate } from "../../model/conversation/call-state.ts";
 import { isHistory } from "../../model/exchanges/exchange.ts";
 import { formatBytes, formatCount, formatDuration, plural } from "../../model/format.ts";
 import { failureOf } from "../../model/problems/what-failed.ts";
 import { NOTICED_STALL_MS } from "../../model/runs/run-figures.ts";
 import type { RunFigures, ToolTime } from "../../model/runs/run-figures.ts";
+import { RunTable } from "../../model/runs/run-table.ts";
 import type { Session } from "../../model/session.ts";
 import type { SpanOutcome } from "../../model/timeline/span.ts";
 import { worstOf } from "../problems/problem-list.ts";
@@ -45,9 +47,24 @@ const OUTCOMES: Record<SpanOutcome, Reading["tone"]> = {
 const OUTCOME_ORDER = Object.keys(OUTCOMES);
 const FAILURES = { client: "(the client gave up)", app: "(in the app)" };
 
-export function toolReading({ call, resultSeq, ms }: ToolTime): Reading {
-  const text = resultSeq === undefined ? "left open" : time(ms);
-  return { text, note: call.name, seq: resultSeq ?? call.startSeq };
+/** Short enough for a narrow column. `more` goes after the tool's name. */
+const FATES: Record<Fate["state"], Pick<Reading, "text" | "tone"> & { more?: string }> = {
+  done: { text: "done later" },
+  threw: { text: "threw", tone: "error" },
+  running: { text: "running" },
+  "waiting for the app": { text: "waiting", more: "for the app" },
+  "waiting for a person": { text: "waiting", more: "for a person" },
+  unanswered: { text: "unanswered", tone: "warning" },
+  "result not recorded": { text: UNKNOWN, more: "the next request was not recorded" },
+};
+
+export function toolReading(tool: ToolTime, session: Session): Reading {
+  const { call, resultSeq, ms } = tool;
+  const fate = RunTable.of(session).fateOf(tool);
+  const seq = resultSeq ?? fate?.answeredSeq ?? call.startSeq;
+  if (!fate) return { text: time(ms), note: call.name, seq };
+  const { more, ...reading } = FATES[fate.state];
+  return { ...reading, note: more ? `${call.name} (${more})` : call.name, seq };
 }
 
 export const FIGURES: Figure[] = [
@@ -124,10 +141,15 @@ export const FIGURES: Figure[] = [
   {
     id: "tool",
     title: "Slowest tool",
-    explanation: "From the end of a call to its result in the same run",
+    explanation: "From the end of a call to its result in the same run, or else what became of it",
     order: ({ slowestTool }) => slowestTool?.ms,
-    read: ({ run, slowestTool, tools: [first] }) =>
-      first && !isHistory(run) ? toolReading(slowestTool ?? first) : NONE,
+    read({ run, slowestTool, tools }, session) {
+      if (!slowestTool || isHistory(run)) return NONE;
+      // A quick tool must not hide one that never answered.
+      const table = RunTable.of(session);
+      const lost = tools.find((tool) => table.fateOf(tool)?.state === "unanswered");
+      return toolReading(lost ?? slowestTool, session);
+    },
   },
   {
     id: "bytes",
