@@ -4,7 +4,7 @@ import { messageOf } from "../attempt.ts";
 import { read, serialise, typeOf } from "../recording/serialise.ts";
 import { TOKEN_TYPES } from "../recording/tokens.ts";
 import type { AgentTravel } from "../replay/agent-travel.ts";
-import type { Given } from "./middleware-additions.ts";
+import type { MiddlewareWatch } from "./middleware-additions.ts";
 import { observableLike } from "./official-agent.ts";
 import type { Conversation, Message, Observable, Observer } from "./official-agent.ts";
 import { ReducerQueue } from "./reducer-queue.ts";
@@ -49,8 +49,8 @@ export class NotedConversation {
  */
 export class AgentRun {
   stream: Stream | undefined;
-  /** What the middlewares were given, if the agent has any. */
-  given: Given | undefined = undefined;
+  /** Present if the agent has middlewares. */
+  watch: MiddlewareWatch | undefined = undefined;
   /** Given up for a branch: nothing more of it is applied. */
   abandoned = false;
   private failure: EndData | undefined;

@@ -2,13 +2,13 @@ import { agentName, withReading } from "../../shared/protocol/request-reading.ts
 import type { Reading } from "../../shared/protocol/request-reading.ts";
 import type { AgentOptions } from "../api.ts";
 import { attempt } from "../attempt.ts";
+import type { Fields } from "../recording/serialise.ts";
 import { Source } from "../recording/source.ts";
 import { AgentTravel } from "../replay/agent-travel.ts";
 import type { Session } from "../session.ts";
 import { AgentControls } from "./agent-controls.ts";
 import { AgentRun, NotedConversation } from "./agent-run.ts";
-import { addedByMiddlewares, givenToMiddlewares } from "./middleware-additions.ts";
-import type { Given } from "./middleware-additions.ts";
+import { MiddlewareWatch } from "./middleware-additions.ts";
 import type { Agent, Conversation, Observable, RunCallback, Subscriber } from "./official-agent.ts";
 import { ResponseTail } from "./response-tail.ts";
 import { alreadyTapped, methodsWrapper, tapOf } from "./wrapping.ts";
@@ -73,6 +73,8 @@ export class AgentTap {
   /** The id of the last run to have ended. */
   private finalized: unknown;
   private bareRun: AgentRun | undefined;
+  /** How many a clone was made with. CopilotKit's runtime then adds its own. */
+  private ownMiddlewares = Infinity;
 
   constructor(
     session: Session,
@@ -116,7 +118,9 @@ export class AgentTap {
       const { input } = callback;
       if (this.travel.played?.owns(input)) return;
       const run = new AgentRun(this.travel, this.afterToken, input);
-      run.given = attempt(() => givenToMiddlewares(this.agent, input));
+      if (this.agent.middlewares?.length) {
+        run.watch = attempt(() => new MiddlewareWatch(this.agent, this.ownMiddlewares));
+      }
       if (this.runs.push(run) === 1) this.watchHooks();
       if (!this.isDelegate(callback)) return;
       this.delegated = run;
@@ -163,6 +167,7 @@ export class AgentTap {
   private finish(run: AgentRun | undefined): void {
     this.runs = this.runs.filter((other) => other !== run);
     if (this.runs.length === 0) this.beforeHooks = undefined;
+    attempt(() => run?.watch?.leave());
     run?.finish();
   }
 
@@ -219,7 +224,7 @@ export class AgentTap {
     if (outer && outer.input === input && !outer.outcome && !outer.hasEvents)
       return start(outer.tail);
 
-    const json = this.requestJson(input, name, current?.given);
+    const json = this.requestJson(input, name, current?.watch);
     const tail = new ResponseTail();
     let events: Observable;
     try {
@@ -237,11 +242,11 @@ export class AgentTap {
     return attempt(() => run.tapStream(run.open(input, json, tail), events)) ?? events;
   }
 
-  private requestJson(input: unknown, method: string, given?: Given) {
+  private requestJson(input: unknown, method: string, watch?: MiddlewareWatch) {
     const agent = this.client === "copilotkit" ? agentName(this.agent.agentId) : undefined;
-    const added = given && attempt(() => addedByMiddlewares(this.agent, given, input));
+    const note = watch && attempt(() => watch.noteOn(input as Fields));
     const connect = method === "connect" || undefined;
-    const reading = { client: this.client, agent, connect, added };
+    const reading = { client: this.client, agent, connect, ...note };
     return this.source.capture("request", attempt(() => withReading(input, reading)) ?? input);
   }
 
@@ -271,7 +276,8 @@ export class AgentTap {
       copy.subscribers = copy.subscribers.filter((other) => !this.isOwn(other));
       // `restore` belongs to the UI of the original, which a clone may not be behind.
       // A server makes a clone for each request, so viewers see a clone only once it is used.
-      joinSession(this.source.session, copy);
+      const tap = joinSession(this.source.session, copy);
+      if (tap) tap.ownMiddlewares = copy.middlewares?.length ?? 0;
     });
     return copy;
   }

@@ -1,10 +1,11 @@
 import { isJsonObject } from "../../shared/protocol/json.ts";
 import type { Json, JsonObject } from "../../shared/protocol/json.ts";
 import { ADDED_DEPTH } from "../../shared/protocol/request-reading.ts";
-import type { Added, Marks } from "../../shared/protocol/request-reading.ts";
+import type { Added, Marks, Reading } from "../../shared/protocol/request-reading.ts";
+import { attempt } from "../attempt.ts";
 import { write } from "../recording/serialise.ts";
 import type { Fields } from "../recording/serialise.ts";
-import type { Agent } from "./official-agent.ts";
+import type { Agent, Message, Middleware } from "./official-agent.ts";
 
 interface Change {
   /** Absent if nothing is new. */
@@ -43,9 +44,6 @@ function ofObject(given: unknown, sent: unknown, depth = ADDED_DEPTH): Change {
   return changeOf(marks, lost);
 }
 
-/** The parts of a run's input that the agent does not hold too. */
-export type Given = Record<"tools" | "context" | "forwardedProps", unknown>;
-
 function copyOf(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) return value.slice();
   if (depth === 0 || !isJsonObject(value)) return value;
@@ -54,28 +52,70 @@ function copyOf(value: unknown, depth: number): unknown {
   return copy;
 }
 
-/** A copy, since a middleware may write into its input. Undefined if the agent has none. */
-export function givenToMiddlewares(agent: Agent, input: object): Given | undefined {
-  if (!agent.middlewares?.length) return undefined;
-  const { tools, context, forwardedProps } = input as Fields;
-  return copyOf({ tools, context, forwardedProps }, ADDED_DEPTH + 1) as Given;
+function changesOf(given: Fields, sent: Fields): Record<keyof Added, Change> {
+  return {
+    tools: ofList(given.tools, sent.tools, "name"),
+    context: ofList(given.context, sent.context, "description"),
+    forwardedProps: ofObject(given.forwardedProps, sent.forwardedProps),
+    messages: ofList(given.messages, sent.messages, "id"),
+    state: ofObject(given.state, sent.state),
+  };
 }
 
-/** What is new in the `input` that has left the middlewares. */
-export function addedByMiddlewares(agent: Agent, given: Given, input: unknown): Added | undefined {
-  const sent = input as Fields;
-  const tools = ofList(given.tools, sent.tools, "name");
-  const context = ofList(given.context, sent.context, "description");
-  const props = ofObject(given.forwardedProps, sent.forwardedProps);
-  // What was taken out is not on record, and the additions may be made of it.
-  if (context.lost || props.lost) return undefined;
-  const added = {
-    tools: tools.lost ? undefined : tools.marks,
-    context: context.marks,
-    forwardedProps: props.marks,
-    // The agent's own are as they were, also if a middleware changed its input in place.
-    messages: ofList(agent.messages, sent.messages, "id").marks,
-    state: ofObject(agent.state, sent.state).marks,
+function marksOf(changes: Record<string, Change>): Added | undefined {
+  const marked = Object.entries(changes).filter(([, { marks }]) => marks);
+  if (marked.length === 0) return undefined;
+  return Object.fromEntries(marked.map(([part, { marks }]) => [part, marks]));
+}
+
+/**
+ * Sees one run's input before the agent's middlewares, and again before those that were put on it
+ * as a clone, which are a framework's. It stands in their list only until the client has read that.
+ */
+export class MiddlewareWatch {
+  /** Copies, since a middleware may write into its input. */
+  private given: Fields | undefined;
+  private afterOwn: Fields | undefined;
+
+  private readonly first: Middleware["run"] = (input, next) => {
+    attempt(() => {
+      this.leave();
+      this.given = copyOf(input, ADDED_DEPTH + 1) as Fields;
+    });
+    return next.run(input);
   };
-  return Object.values(added).some(Boolean) ? added : undefined;
+
+  private readonly between: Middleware["run"] = (input, next) => {
+    this.afterOwn = attempt(() => copyOf(input, ADDED_DEPTH + 1) as Fields);
+    return next.run(input);
+  };
+
+  constructor(
+    private readonly agent: Agent,
+    ownCount: number,
+  ) {
+    const all = agent.middlewares!;
+    const lent = all.length > ownCount ? [{ run: this.between }, ...all.slice(ownCount)] : [];
+    agent.middlewares = [{ run: this.first }, ...all.slice(0, ownCount), ...lent];
+  }
+
+  /** By their functions, which are the same through a reactive proxy. */
+  leave(): void {
+    const { agent, first, between } = this;
+    agent.middlewares = agent.middlewares!.filter(({ run }) => run !== first && run !== between);
+  }
+
+  /** What is new in an input that has left the middlewares. */
+  noteOn(sent: Fields): Pick<Reading, "added" | "lent"> {
+    const { given, afterOwn, agent } = this;
+    if (!given) return {};
+    const lent = afterOwn && (marksOf(changesOf(afterOwn, sent)) ?? {});
+    // What a middleware writes into the agent itself is there before a replay's request.
+    const messages = [...(given.messages as Message[]), ...agent.messages];
+    const state = isJsonObject(given.state) && { ...given.state, ...(agent.state as object) };
+    const changes = changesOf({ ...given, messages, state }, sent);
+    // What was taken out is not on record, and the additions may be made of it.
+    if (changes.context.lost || changes.forwardedProps.lost) return { lent };
+    return { added: marksOf(changes.tools.lost ? { ...changes, tools: {} } : changes), lent };
+  }
 }

@@ -34,12 +34,16 @@ export interface Subscriber {
   onStateChanged?(callback: Partial<RunCallback>): void;
 }
 
+export interface Middleware {
+  run(input: unknown, next: { run(input: unknown): unknown }): unknown;
+}
+
 export interface Agent extends Conversation {
   agentId?: string;
   threadId?: string;
   pendingInterrupts?: unknown;
   subscribers: Subscriber[];
-  middlewares?: unknown[];
+  middlewares?: Middleware[];
   abortController?: AbortController;
   fetch?: (...args: unknown[]) => Promise<Response>;
   /** Set on Vue's reactive proxies. */

@@ -31,6 +31,8 @@ export interface Reading {
   envelope?: { method: string; params?: Json | undefined } | undefined;
   /** What the agent's middlewares added to it. */
   added?: Added | undefined;
+  /** Present if some were put on a clone of the agent, as by CopilotKit's runtime: what those added. */
+  lent?: Added | undefined;
   /** What an export of chosen runs knew of those that it omitted. */
   earlier?: Json | undefined;
 }

@@ -1,7 +1,7 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { A2UIMiddleware } from "@ag-ui/a2ui-middleware";
 import { AbstractAgent } from "@ag-ui/client";
-import { defer, from, map, mergeMap, retry, throwError } from "rxjs";
+import { catchError, defer, from, map, mergeMap, retry, throwError } from "rxjs";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { answer } from "../../../bridge/test-support/backend.ts";
 import { inMemory } from "../../../bridge/test-support/receiver.ts";
@@ -42,9 +42,13 @@ async function recorded(
   }
   await tick();
   await flush();
+  return { session: sessionOf(receiver.records), agent };
+}
+
+function sessionOf(records: any[]) {
   const session = new Session({ id: "a", app: "shop", startedAt: 0 });
-  for (const record of receiver.records) session.append({ ...record, time: 1 });
-  return { session, agent };
+  for (const record of records) session.append({ ...record, time: 1 });
+  return session;
 }
 
 const saved = (session: Session, app: () => unknown, withHistory = false) => {
@@ -537,6 +541,123 @@ describe("a middleware's request", () => {
     await (await saved(session, app(true))).run();
     await expect((await saved(session, app(false))).run()).rejects.toMatchObject({
       actual: expect.arrayContaining(["tool render_a2ui", "context entry 1"]),
+    });
+  });
+
+  it("may get additions from a subscriber of that one run", async () => {
+    const { inspector, receiver, flush } = inMemory();
+    const agent = inspector.agent(sending(signs)());
+    const { middlewares } = agent;
+    await agent.runAgent(parameters, {
+      onRunInitialized({ input }) {
+        input.messages.push(note());
+        input.forwardedProps.trace = input.state.trace = "on";
+      },
+    });
+    await flush();
+    expect(receiver.data("request")[0].$inspector).toEqual({
+      added: { forwardedProps: [false, false, true] },
+    });
+    expect(agent.middlewares).toEqual(middlewares);
+  });
+
+  it("may get additions by a secret or a hidden state, for which the test has stand-ins", async () => {
+    const apiKey = `sk-${"a1b2".repeat(8)}`;
+    const byKey = sending((input) => (input.forwardedProps.apiKey === apiKey ? signs(input) : {}));
+    const keyed = await recorded(byKey, 1, undefined, { forwardedProps: { apiKey } });
+    await (await saved(keyed.session, byKey, true)).run();
+
+    const byPlan = (change) => () =>
+      Object.assign(sending(change)(), { state: { plan: "premium" } });
+    const app = byPlan((input) => (input.state.plan === "premium" ? prompts(input) : {}));
+    const session = await record(app);
+    await (await saved(session, app)).run();
+    await expect(
+      (
+        await saved(
+          session,
+          byPlan(() => ({})),
+          true,
+        )
+      ).run(),
+    ).rejects.toMatchObject({
+      actual: ["system message 1"],
+    });
+  });
+
+  it("may be shortened when it is tried again", async () => {
+    const app = (failures: number) => () => {
+      const agent = plain();
+      const { run } = agent;
+      agent.run = (input) => (failures-- > 0 ? throwError(() => new Error("Long")) : run(input));
+      return agent.use((input, next) =>
+        next.run(input).pipe(catchError(() => next.run({ ...input, ...redacts(input) }))),
+      );
+    };
+    await (await saved((await recorded(app(1), 1)).session, app(0), true)).run();
+  });
+
+  describe("in a runtime, which puts its middlewares on a clone", () => {
+    const surface = { surfaceId: "s", components: [{ id: "root", component: "Text", text: "Hi" }] };
+    class Drawing extends AbstractAgent {
+      run({ runId }) {
+        const events = answer(`reply-${runId}`, "Here it is.") as any[];
+        const call = is.toolCall(`call-${runId}`, "render_a2ui", [JSON.stringify(surface)]);
+        return from(events.toSpliced(-1, 0, ...call));
+      }
+    }
+    const drawing = (change: (input) => object) => () =>
+      new Drawing({ threadId: "t" }).use((input, next) => next.run({ ...input, ...change(input) }));
+
+    async function served(agent: AbstractAgent) {
+      const { inspector, receiver, flush } = inMemory();
+      const agents = inspector.agents({ agent });
+      let messages: any[] = [];
+      for (const id of ["u1", "u2"]) {
+        const clone = agents.agent.clone().use(new A2UIMiddleware({ injectA2UITool: true }));
+        clone.setMessages([...messages, { id, role: "user", content: `Draw ${id}` }]);
+        await clone.runAgent(parameters);
+        ({ messages } = clone);
+      }
+      expect(messages.map(({ role }) => role)).toContain("activity");
+      await tick();
+      await flush();
+      return sessionOf(receiver.records);
+    }
+
+    it.each([false, true])(
+      "has to get only the agent's own additions (history: %s)",
+      async (all) => {
+        const session = await served(drawing(signs)());
+        await (await saved(session, drawing(signs), all)).run();
+        await expect(
+          (
+            await saved(
+              session,
+              drawing(() => ({})),
+              all,
+            )
+          ).run(),
+        ).rejects.toMatchObject({
+          actual: ["forwardedProps token"],
+        });
+      },
+    );
+
+    it("may have come from no middleware of the agent's", async () => {
+      await (await saved(await served(new Drawing({ threadId: "t" })), plain, true)).run();
+    });
+
+    it.each([
+      [
+        "keeps only the tools that it knows",
+        () =>
+          ({ tools }) => ({ tools: tools.slice(0, 1) }),
+      ],
+      ["remembers", (seen) => props(({ runId }) => ({ after: seen.splice(0, 1, runId)[0] }))],
+    ])("may pass one that %s", async (_, change) => {
+      const app = () => drawing(change([]))();
+      await (await saved(await served(app()), app, true)).run();
     });
   });
 

@@ -40,16 +40,21 @@ const UNSENT_TOOLS =
   "// It lists the tools, which a middleware may choose by hidden content. If yours does not, take them out.";
 const ADDITIONS = [
   "// Your middlewares have to add these to the request, as they did in the recording.",
+  "// If one depends on the time or the environment, set that up here, or take it out of the list.",
   "expect(expected.additions.filter((part) => !additions.includes(part))).toEqual([]);",
 ];
 const OPEN_ADDITIONS =
-  "// `expected.mayAdd` is not checked: it may depend on earlier runs. Move what does not to `additions`.";
+  "// `expected.mayAdd` is not checked: it may depend on earlier runs or masked content. Move what does not to `additions`.";
 const ALTERED = [
   "// They have to change the request's messages in the same ways, or leave them alone.",
   "expect(altered).toEqual(expected.altered);",
 ];
 const ALTERED_UNKNOWN =
-  "// The last message is masked, so how your middlewares change messages is not checked. Try --with-history.";
+  "// How your middlewares change messages is not checked. If the last one is hidden, try --with-history.";
+const withoutRoles = (roles: string[]) => [
+  "// A runtime put its middlewares on a clone of your agent. What they may have made is not checked.",
+  `const messages = all.filter(({ role }) => ${roles.map((role) => `role !== "${role}"`).join(" && ")});`,
+];
 const OWN_CHECK = [
   "",
   "// FILL IN: nothing above checks what your own code computes. Check it here, or save with history.",
@@ -90,7 +95,7 @@ export async function agentCase(
 
 function bodyOf(expectation: Expectation, fails: boolean): TestBody {
   const { messages, state, isHeld, hides, lacksComputed, isBlind, lacksLater, added } = expectation;
-  const { unsent, altered, additions: { demanded = [], open = [] } = {} } = expectation;
+  const { unsent, altered, lentRoles, additions: { demanded = [], open = [] } = {} } = expectation;
   const adds = demanded.length + open.length > 0;
   const warnings = [
     ...(lacksComputed ? COMPUTED_FROM_HIDDEN : []),
@@ -98,7 +103,7 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
   ];
   const errors = fails ? (expectation.hasReacted ? [] : FAILED) : ["expect(errors).toEqual([]);"];
   const used = [
-    "messages",
+    lentRoles ? "messages: all" : "messages",
     "state",
     errors[0] && "errors",
     unsent && "unsent",
@@ -112,6 +117,7 @@ function bodyOf(expectation: Expectation, fails: boolean): TestBody {
     steps: [
       ...NEW_AGENT,
       `const { ${used.filter(Boolean).join(", ")} } = await replay(await loadSession(fixture), agent);`,
+      ...(lentRoles ? withoutRoles(lentRoles) : []),
       "",
       ...(hides && warnings.length === 0 ? STAND_INS : []),
       ...errors,

@@ -1,17 +1,12 @@
 import type { Playable } from "../../model/exchanges/exchange.ts";
 import { isInventedId } from "../../model/fold/events/retired.ts";
 import { jsonEqual } from "../../model/json/equal.ts";
-import { objectsIn } from "../../model/json/unchecked.ts";
-import {
-  conversationAfter,
-  conversationAt,
-  conversationAtRequest,
-  conversationBefore,
-} from "../../model/replay/agent-start.ts";
+import { field, objectsIn, textOf } from "../../model/json/unchecked.ts";
+import { conversationAfter, conversationAt } from "../../model/replay/agent-start.ts";
 import type { Conversation } from "../../model/replay/agent-start.ts";
-import { asGiven } from "../../model/replay/as-given.ts";
 import { isJsonObject } from "../../protocol/json.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
+import { readingOf } from "../../protocol/request-reading.ts";
 import { withCarriedOverOpen, writesThrough } from "./carried-over.ts";
 import { sharedPart, withoutComputed } from "./checkable.ts";
 import type { ExpectedConversation } from "./checkable.ts";
@@ -21,11 +16,12 @@ import type { Expected } from "./literal.ts";
 import { onlyRepeatable, valuesIn } from "./repeatable.ts";
 import { writeJustAfter } from "./report.ts";
 import type { Report } from "./report.ts";
-import { additionsOf, alterationsOf, lastAsked, unsentOf } from "./request-changes.ts";
+import { requestExpectation } from "./request-expectation.ts";
+import type { RequestExpectation } from "./request-expectation.ts";
 import { NoTestError } from "./test-file.ts";
 
 /** What a healthy agent holds after a fixture's run, and what of that cannot be said. */
-export interface Expectation extends ExpectedConversation {
+export interface Expectation extends ExpectedConversation, RequestExpectation {
   /** Whether it is the app's own account, and not what the events add up to. */
   isHeld: boolean;
   /** Whether the app is given stand-ins for earlier content. */
@@ -40,12 +36,8 @@ export interface Expectation extends ExpectedConversation {
   added?: Expected[];
   /** Whether the agent held more or less than the events add up to. */
   hasReacted?: boolean;
-  /** What a healthy middleware may leave out of the request. */
-  unsent?: string[] | undefined;
-  /** What the middlewares have to add to it, and what they added that may not come back. */
-  additions?: { demanded: string[]; open: string[] };
-  /** How they change the messages that they keep. */
-  altered?: string[] | undefined;
+  /** The roles that it lacks, since a framework's middlewares may have made such messages. */
+  lentRoles?: string[];
 }
 
 const ANY_ID = new Code("expect.any(String)");
@@ -78,9 +70,7 @@ export async function expectationOf(
   let expected: Expectation = {
     messages: onlyRepeatable(hidden.messages, sent, "anything", sources) as Expected[],
     state: onlyRepeatable(hidden.state, sent, "anything", sources),
-    unsent: mayGoUnsent(fixture, run, !!hides),
-    additions: additionsIn(fixture, run, !!hides),
-    altered: alterationsIn(fixture, run),
+    ...requestExpectation(fixture, run, !!hides),
     isHeld: true,
     hasReacted: !jsonEqual(hidden, fromEvents),
   };
@@ -92,43 +82,18 @@ export async function expectationOf(
     const isBlind = isPartial && !seesApp;
     expected = { ...expected, ...rest, hides: true, lacksComputed: isPartial, isBlind };
   }
+  if (readingOf(masked.requestOf(run)).lent) expected = withoutLent(expected, hidden, fromEvents);
   return withoutLaterWrites(expected, fixture, run, held, sent);
 }
 
-/** What the recorded request lacks, and its tools if a middleware may choose them by hidden content. */
-function mayGoUnsent({ masked }: Fixture, run: Playable, hides: boolean): string[] | undefined {
-  const request = masked.requestOf(run);
-  if (!isJsonObject(request)) return undefined;
-  const given = { ...asGiven(request), ...conversationBefore(masked, run) };
-  return unsentOf(given, hides ? { ...request, tools: [] } : request);
-}
-
-/**
- * An addition that the agent's first request lacked may rest on hidden content, or on what a
- * middleware remembers of earlier runs, which a test's agent does not.
- */
-function additionsIn({ masked, source }: Fixture, run: Playable, hides: boolean) {
-  const [all, atFirst] = [run, masked.exchanges.find((each) => each.source === source) ?? run]
-    .map((exchange) => masked.requestOf(exchange))
-    .map((request) => additionsOf(asGiven(request), request)) as [string[], string[]];
-  const isSure = (part: string) => atFirst.includes(part) && !(hides && part.startsWith("tool "));
-  return { demanded: all.filter(isSure), open: all.filter((part) => !isSure(part)) };
-}
-
-/** What masking makes of a secret text or number. */
-const MASKED = /\*{3}|9{4}/;
-
-/** Unknown where masking changed the last message: a middleware may treat a stand-in differently. */
-function alterationsIn(fixture: Fixture, run: Playable): string[] | undefined {
-  const { masked, source } = fixture;
-  const request = masked.requestOf(run);
-  if (!isJsonObject(request) || masked.header.masked?.mode === "content") return undefined;
-  if (masked.stateAt(run.startSeq, source).app === undefined) return undefined;
-  const given = conversationAtRequest(masked, run);
-  const texts = [given, request].map((input) => lastAsked(input)?.content ?? "");
-  const isMasked =
-    MASKED.test(JSON.stringify(texts)) || !jsonEqual(fixture.hidden(texts[0]!), texts[0]);
-  return isMasked ? undefined : alterationsOf(given, request);
+/** A runtime's middlewares draw surfaces and answer calls of their tools, which no event brings. */
+function withoutLent(expected: Expectation, held: Conversation, fromEvents: Conversation) {
+  const brought = new Set(objectsIn(fromEvents.messages).map(({ id }) => id));
+  const made = objectsIn(held.messages).filter(({ id }) => !brought.has(id));
+  const lentRoles = ["activity", "tool"].filter((role) => made.some((each) => each.role === role));
+  if (lentRoles.length === 0) return expected;
+  const isOwn = (at: number) => !lentRoles.includes(textOf(field(held.messages[at], "role")));
+  return { ...expected, lentRoles, messages: expected.messages.filter((_, at) => isOwn(at)) };
 }
 
 /** The whole texts that a run's events bring, and that its request does not have. */
