@@ -4,6 +4,7 @@ import { plural } from "../../shared/model/format.ts";
 import { habitsAmong, otherPlaces } from "../../shared/model/problems/habits.ts";
 import type { Habit } from "../../shared/model/problems/habits.ts";
 import { byUrgency, toneOf } from "../../shared/model/problems/problem.ts";
+import { runOfProblem } from "../../shared/model/problems/what-failed.ts";
 import { findRun, findRuns, runFacts } from "../queries/runs.ts";
 import { page, paging } from "./paging.ts";
 import { sessionName, tool } from "./tool.ts";
@@ -79,7 +80,7 @@ export const problems = tool(
     const run = input.run === undefined ? undefined : findRun(session, input.run);
     const all = session.problems
       .filter((problem) => !input.severity || toneOf(problem) === input.severity)
-      .filter(({ seq }) => !run || (seq !== null && session.runBehind(seq) === run))
+      .filter((problem) => !run || runOfProblem(session, problem) === run)
       .sort(byUrgency);
     const live = await recordings.isLive(input.session);
     const caveat = live ? ". The app is still connected, so a run may only seem cut off." : "";

@@ -2,6 +2,7 @@
 import type { EndData } from "../../protocol/records.ts";
 import type { Run } from "../exchanges/exchange.ts";
 import type { Session } from "../session.ts";
+import type { Problem } from "./problem.ts";
 import { toolThrew } from "./rules/failures.ts";
 import { streamFailed } from "./rules/stream.ts";
 
@@ -17,6 +18,14 @@ export function failureOf(
 ): { seq: number; by: "client" | "app" } | undefined {
   if (failedAt !== undefined && failedAt <= endSeq) return { seq: failedAt, by: "client" };
   return end === endSeq && failsInApp(session, end) ? { seq: end, by: "app" } : undefined;
+}
+
+/** The run that a problem counts for. A tool's error may show only after the run that called it. */
+export function runOfProblem(session: Session, { rule, seq, related }: Problem): Run | undefined {
+  if (!seq) return undefined;
+  const own = session.runBehind(seq);
+  const isCarried = rule === toolThrew.id && session.log.label(seq).kind === "request";
+  return (related && (isCarried || !own) ? session.runOf(related) : undefined) ?? own;
 }
 
 /** For each tool whose failure a record shows, the record that started its call or its handler. */

@@ -3,6 +3,7 @@ import type { Fate } from "../conversation/call-state.ts";
 import type { Run } from "../exchanges/exchange.ts";
 import type { RecordLabel } from "../log/record-log.ts";
 import { perSession } from "../per-session.ts";
+import { runOfProblem } from "../problems/what-failed.ts";
 import type { Session } from "../session.ts";
 import type { Slices } from "../slices.ts";
 import { OpenCalls } from "./open-calls.ts";
@@ -51,12 +52,7 @@ export class RunTable {
     const { problems } = this.session;
     for (; this.knownProblems < problems.length; this.knownProblems++) {
       const problem = problems[this.knownProblems]!;
-      const { seq, related } = problem;
-      if (!seq) continue;
-      // The app may write a tool's error between runs. It counts for the run that made the call.
-      const run =
-        this.session.runBehind(seq) ?? (related ? this.session.runOf(related) : undefined);
-      this.figuresOf(run)?.problems.push(problem);
+      this.figuresOf(runOfProblem(this.session, problem))?.problems.push(problem);
     }
     return true;
   }

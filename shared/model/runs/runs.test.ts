@@ -225,14 +225,19 @@ test("a tool or an app that throws after a run's end is a problem of that run", 
   expect(seqsByRun).toEqual([[7], [10]]);
 });
 
-test("a tool's error that the app writes between runs counts for the run that called it", () => {
-  const result = { id: "t", role: "tool", toolCallId: "c", content: "", error: "No cart" };
-  const patch = [{ op: "replace", path: "", value: { messages: [result], state: {} } }];
-  const session = sessionOf([
-    events.request({ tools: [{ name: "cart", description: "", parameters: {} }] }),
-    ...events.run(toolCall("c", "cart")),
-    events.end(),
-    events.entry("app-state", { patch }),
-  ]);
-  expect(tableOf(session).runs[0].problems).toMatchObject([{ rule: "tool-threw" }]);
-});
+test.each(["writes", "sends"])(
+  "a tool's error that the app %s counts for the run that called it",
+  (how) => {
+    const result = { id: "t", role: "tool", toolCallId: "c", content: "", error: "No cart" };
+    const patch = [{ op: "replace", path: "", value: { messages: [result], state: {} } }];
+    const session = sessionOf([
+      events.request({ tools: [{ name: "cart", description: "", parameters: {} }] }),
+      ...events.run(toolCall("c", "cart")),
+      events.end(),
+      how === "writes"
+        ? events.entry("app-state", { patch })
+        : events.request({ messages: [result] }),
+    ]);
+    expect(tableOf(session).runs[0].problems).toMatchObject([{ rule: "tool-threw" }]);
+  },
+);
