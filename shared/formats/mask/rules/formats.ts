@@ -8,7 +8,7 @@ import { isNonWord, looksRandom } from "./words.ts";
 type Format = [
   rule: string,
   pattern: RegExp,
-  accepts?: (secret: string, before: string) => boolean,
+  accepts?: (secret: string, before: string, match: string) => boolean,
 ];
 
 const CHARS_BEFORE = 40;
@@ -30,6 +30,15 @@ const LOGIN_CALL = new RegExp(
     ),
   "gi",
 );
+
+/** A first argument that names a part of a page, which no user is called. */
+const TEXT_KEY =
+  /^[^(]*\(\s*\\?["'`](?:[\w.-]*[._-]|\w*[a-z](?=[A-Z]))?(?:(?:[Ss]ub)?[Tt]itle|[Hh]ead(?:ing|line)|[Ll]abel|[Cc]aption|[Dd]escription|[Pp]laceholder|[Hh]int|[Tt]ooltip|[Gg]reeting|[Ss]ubmit|[Mm]essage|[Ee]rror|cta)\\?["'`]/;
+const SENTENCE = /^\p{Lu}[\p{Ll}']*(?:,? \p{L}[\p{Ll}'-]*)*[.?!…]?$/u;
+
+/** A translation has a key and a text, as in `t.login("title", "Welcome back")`. */
+const isPasswordOfCall = (second: string, _before: string, call: string) =>
+  isPasswordOfPair(second) && !(TEXT_KEY.test(call) && SENTENCE.test(second));
 
 /** Credentials that need be neither long nor random, or that hold more than one token. */
 const FORMATS: Format[] = [
@@ -66,7 +75,7 @@ const FORMATS: Format[] = [
     NAMED_VALUE,
     /\b(?:curl [^\n]{0,300}?(?:-u|--user) ['"]?[^\s:]{1,100}:|(?:mysql\w{0,5} (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} |keytool [^\n]{0,300}?-(?:store|key)pass |openssl [^\n]{0,300}? pass:|(?:[a-z]{2,8} login|mongo\w{0,7}) (?:[^\n|;&]{0,200}? )?-p |redis-cli (?:[^\n|;&]{0,200}? )?-a )['"]?)((?<=")[^"\n]{4,100}(?=")|(?<=')[^'\n]{4,100}(?=')|[^\s'"`\\]{4,})/g,
   ],
-  [NAMED_VALUE, LOGIN_CALL, isPasswordOfPair],
+  [NAMED_VALUE, LOGIN_CALL, isPasswordOfCall],
   // A database's driver takes its address first.
   [
     NAMED_VALUE,
@@ -93,7 +102,7 @@ export function findFormats(text: string): Find[] {
   for (const [rule, pattern, accepts] of FORMATS) {
     for (const { 0: match, 1: secret = "", index } of text.matchAll(pattern)) {
       const before = text.slice(Math.max(0, index - CHARS_BEFORE), index);
-      if (isPlaceholder(secret) || accepts?.(secret, before) === false) continue;
+      if (isPlaceholder(secret) || accepts?.(secret, before, match) === false) continue;
       const end = index + match.length;
       const mayBeId = accepts === looksRandom || accepts === isCard;
       finds.push({ start: end - secret.length, end, rule, mayBeId });
