@@ -37,6 +37,7 @@ const SCALAR = /(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|[Tt]rue|[Ff]alse|null|None)(
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\/bfnrt])/g;
 /** As in `env["TOKEN"] = …`, where the name has to be read with what follows it. */
 const SUBSCRIPT = /^[\w)\]]\["[\w .-]*"\]$/;
+const OPENING = /^\s*[[{"]|\{\s*["']|\[\s*["{]/;
 const PYTHON_STRING = /(?:[^'\\]+|\\[^]){0,1000}/y;
 
 /**
@@ -147,9 +148,11 @@ export function escapeLike(raw: string, masked: string): string {
   return written + masked.slice(at);
 }
 
+export const mayHoldJson = (text: string) => OPENING.test(text);
+
 /** Each JSON value that stands in a text, with its offsets. */
 export function* jsonIn(text: string): Generator<{ root: Node; start: number; end: number }> {
-  const opening = /^\s*[[{"]|\{\s*["']|\[\s*["{]/g;
+  const opening = new RegExp(OPENING.source, "g");
   for (let found; (found = opening.exec(text));) {
     const start = found.index;
     const { root, at: end } = new LooseJson(text, start);

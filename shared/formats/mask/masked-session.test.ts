@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import * as e from "../../../test-support/events.ts";
 import { RecordLog } from "../../model/log/record-log.ts";
+import { Page } from "../../model/screen/test-support/page.ts";
 import { maskedCopy } from "./masked-session.ts";
 import { carriers } from "./test-support/carriers.ts";
 import { problemsOf, sessionOf, textOf } from "./test-support/masking.ts";
@@ -32,6 +33,13 @@ async function expectSameAsMaskedAnew(items: unknown[], stops: number[], source 
     expect(problemsOf(grown).sort()).toEqual(problemsOf(anew).sort());
   }
 }
+
+test("a screen that is left out hides nothing that a comparison would read", async () => {
+  const copyOf = (said: string) =>
+    maskedCopy(sessionOf([...new Page().snapshot("Hi"), ...e.run(e.text("m", said))]), "secrets");
+  expect((await copyOf("Hi")).hidesAnything).toBe(false);
+  expect((await copyOf(apiKey())).hidesAnything).toBe(true);
+});
 
 test("wherever a session grows, it is masked as it would be anew", () => {
   const phrases = anyPlanted.chain(({ secret, text }) =>

@@ -1,4 +1,5 @@
 import { RecordLog } from "../../model/log/record-log.ts";
+import { isScreen } from "../../model/log/record-type.ts";
 import { Session } from "../../model/session.ts";
 import { Slices } from "../../model/slices.ts";
 import type { TaskOptions } from "../../model/slices.ts";
@@ -12,7 +13,7 @@ import { endsStep } from "./masker.ts";
 /** A recording's records, masked and folded anew. It borrows the text that stays the same. */
 export class MaskedSession extends Session {
   private readonly lines: BorrowedLines;
-  /** Whether any record differs from the recorded one. */
+  /** Whether any record differs from the recorded one, other than the screen's, left out. */
   hidesAnything = false;
   /** Whether the rules were given a page to judge. */
   sawScreen = false;
@@ -49,7 +50,7 @@ export class MaskedSession extends Session {
       const raw = log.raw(seq);
       const record = this.masking.mask(raw);
       if (record === raw) this.lines.instead = log.indexOf(seq);
-      else this.hidesAnything = true;
+      else if (!(record.kind === "gap" && isScreen(raw))) this.hidesAnything = true;
       this.append(parseRecord(record));
       if (!endsStep(raw) || !slices.due) continue;
       onProgress?.(seq / last);

@@ -2,6 +2,7 @@ import type { Json } from "../../protocol/json.ts";
 import { detached } from "../../protocol/detached.ts";
 import { endOfString } from "../../model/json/end-of-string.ts";
 import { QUOTE } from "../json-text.ts";
+import type { Setting } from "./secrets/places.ts";
 
 const MAX_PART_CHARS = 4096;
 const MAX_HELD_CHARS = 16 * 1024 * 1024;
@@ -13,7 +14,7 @@ export interface Part {
   /** It was scanned, and nothing in it had to change. */
   isClean: boolean;
   /** How it was last masked, and all else that this depended on. */
-  masked: { json: string; setting: string } | undefined;
+  masked: { json: string; setting: Setting } | undefined;
   /** Its value, once that was needed. */
   value: Json | undefined;
   /** What followed it the last time. */

@@ -100,7 +100,10 @@ export const FORMAT_HINT = new RegExp(
 export function findFormats(text: string): Find[] {
   const finds: Find[] = [];
   for (const [rule, pattern, accepts] of FORMATS) {
-    for (const { 0: match, 1: secret = "", index } of text.matchAll(pattern)) {
+    // `matchAll` copies the pattern, which costs more than searching a sentence.
+    pattern.lastIndex = 0;
+    for (let found; (found = pattern.exec(text));) {
+      const { 0: match, 1: secret = "", index } = found;
       const before = text.slice(Math.max(0, index - CHARS_BEFORE), index);
       if (isPlaceholder(secret) || accepts?.(secret, before, match) === false) continue;
       const end = index + match.length;

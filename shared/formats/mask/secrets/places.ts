@@ -25,6 +25,12 @@ export interface Place {
   columns?: Secrecy[];
 }
 
+/** All that the masking of a value depends on, beside the value and the known secrets. */
+export interface Setting {
+  place: Place;
+  changes: number;
+}
+
 const PAIR_NAME = /^(?:name|key|header|description|label|id|type|field)$/i;
 /** How a browser tool says which field it types into, and what. */
 const LOCATOR = /(?:selector|locator|element|xpath|field|target)$/i;
@@ -67,9 +73,23 @@ export class Places {
   /** How often one was learned. */
   changes = 0;
 
-  /** The same for two places only if a value is masked alike in both. */
-  settingOf({ within, depth, step, key, id, secrecy, role, columns }: Place): string {
-    return `${this.changes} ${within} ${depth} ${secrecy} ${role} ${columns}\n${step}\n${key}\n${id}`;
+  settingOf(place: Place): Setting {
+    return { place: { ...place }, changes: this.changes };
+  }
+
+  /** Whether a value is masked at `place` as it was in an earlier setting. */
+  isStill({ place: old, changes }: Setting, place: Place): boolean {
+    return (
+      changes === this.changes &&
+      old.step === place.step &&
+      old.key === place.key &&
+      old.id === place.id &&
+      old.depth === place.depth &&
+      old.within === place.within &&
+      old.secrecy === place.secrecy &&
+      old.role === place.role &&
+      old.columns?.join() === place.columns?.join()
+    );
   }
 
   /** The place that a JSON Pointer names, going by the pointer alone. */

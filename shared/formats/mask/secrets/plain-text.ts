@@ -1,4 +1,4 @@
-import { detached } from "../../../protocol/detached.ts";
+import { mayHoldJson } from "../loose-json.ts";
 import { maskStep } from "../pointer-step.ts";
 import { CARD_NUMBER, isCard } from "../rules/cards.ts";
 import { NAMED_VALUE } from "../rules/find.ts";
@@ -11,6 +11,7 @@ import type { KnownSecrets } from "./known-secrets.ts";
 import { combine, Overlay } from "./overlay.ts";
 import { isIndex, isSecretNumber } from "./places.ts";
 import type { Place } from "./places.ts";
+import { TextMemo } from "./text-memo.ts";
 
 /** Some encoders escape ordinary characters, which hides any other hint; so does a list of tokens. */
 const HIDDEN_HINT = /\\u00[2-7]|\\\/|\[(?:\\*"[^"]{1,24}", ?){2}\\*"|(?:nk|ta|rt|ce|nt)s\\*": ?\[/;
@@ -20,16 +21,18 @@ const SHAPE_HINT = new RegExp(`${FORMAT_HINT.source}|${HIDDEN_HINT.source}`);
 export const hasHint = (text: string) => NAME_HINT.test(text) || SHAPE_HINT.test(text);
 
 const MIN_REMEMBERED_CHARS = 256;
-const MAX_HELD_CHARS = 4 * 1024 * 1024;
 
 /** Masks text that has no JSON in it. Until the known secrets are settled, it only adds to them. */
 export class PlainText {
-  /** What came of long texts, since each request repeats its context and its history. */
-  private readonly results = new Map<string, string>();
-  private heldChars = 0;
-  private wasSettled = false;
+  private readonly passages: TextMemo<string>;
+  private readonly strings: TextMemo<string | null>;
+  private readonly keys: TextMemo<string>;
 
-  constructor(private readonly known: KnownSecrets) {}
+  constructor(private readonly known: KnownSecrets) {
+    this.passages = new TextMemo(known, (text) => this.scan(text));
+    this.strings = new TextMemo(known, (text) => this.scanWhole(text));
+    this.keys = new TextMemo(known, (key) => (this.mayHoldSecret(key) ? this.scan(key) : key));
+  }
 
   /** Whether a text may hold a secret that no hint points to. */
   mayHoldToken(text: string): boolean {
@@ -41,21 +44,24 @@ export class PlainText {
     );
   }
 
+  /** Whether a text has to be looked into. */
+  mayHoldSecret(text: string): boolean {
+    return this.mayHoldToken(text) || hasHint(text);
+  }
+
   prose(text: string): string {
-    if (text.length < MIN_REMEMBERED_CHARS || text.length > MAX_HELD_CHARS) return this.scan(text);
-    const { known, results } = this;
-    if (this.wasSettled !== known.settled || this.heldChars > MAX_HELD_CHARS) {
-      results.clear();
-      this.heldChars = 0;
-      this.wasSettled = known.settled;
-    }
-    let masked = results.get(text);
-    if (masked === undefined) {
-      const own = detached(text);
-      results.set(own, (masked = this.scan(own)));
-      this.heldChars += own.length;
-    }
-    return masked;
+    return text.length < MIN_REMEMBERED_CHARS ? this.scan(text) : this.passages.of(text);
+  }
+
+  /** A whole string. Null if it may hold JSON, which has to be walked. */
+  whole(text: string): string | null {
+    return this.strings.of(text);
+  }
+
+  private scanWhole(text: string): string | null {
+    if (this.known.distinctive.has(text)) return this.known.texts.of(text);
+    if (mayHoldJson(text)) return null;
+    return this.mayHoldSecret(text) ? this.scan(text) : text;
   }
 
   private scan(text: string): string {
@@ -87,7 +93,7 @@ export class PlainText {
   }
 
   key(key: string): string {
-    return key.length < 6 || !(hasHint(key) || this.mayHoldToken(key)) ? key : this.prose(key);
+    return key.length < 6 ? key : this.keys.of(key);
   }
 
   /** Each step is masked as its key is, so that a patch still finds it. */

@@ -18,12 +18,15 @@ export class Prefixes {
   private readonly masked = new Map<string, string>();
   /** By the key that they stand under, or the id of their message. The empty name has all. */
   private readonly groups = new Map<string, Set<string>>();
+  /** How they begin, which rules out most long texts without a search. */
+  private readonly starts = new Set<string>();
   private sorted: Map<string | undefined, string[]> | undefined;
 
   add(text: string, masked: string, group = ""): void {
     if (masked === text || (this.sorted && this.groups.get(group)?.has(text))) return;
     if (this.sorted) return void this.changes++;
     this.masked.set(text, combine(text, this.masked.get(text), masked));
+    this.starts.add(text.slice(0, TELLING_CHARS));
     for (const name of ["", group])
       this.groups.set(name, (this.groups.get(name) ?? new Set<string>()).add(text));
   }
@@ -46,7 +49,10 @@ export class Prefixes {
   }
 
   maskOf(text: string, group?: string): string | undefined {
-    const sorted = this.sorted?.get(text.length >= TELLING_CHARS ? "" : group || undefined);
+    if (!this.sorted?.size) return undefined;
+    const isTelling = text.length >= TELLING_CHARS;
+    if (isTelling && !this.starts.has(text.slice(0, TELLING_CHARS))) return undefined;
+    const sorted = this.sorted.get(isTelling ? "" : group || undefined);
     const longer = sorted?.[bisect(sorted.length, (index) => sorted[index]! >= text)];
     return longer !== undefined && beginsWith(longer, text)
       ? this.masked.get(longer)!.slice(0, text.length)

@@ -1,3 +1,4 @@
+import { flattenText } from "../../../model/patch/flatten-text.ts";
 import type { RawRecord } from "../../../protocol/records.ts";
 import { PROTOCOL_WORDS } from "../content/shapes.ts";
 import { escapeLike, jsonIn, LooseJson } from "../loose-json.ts";
@@ -28,6 +29,9 @@ const MAX_QUOTING = 8;
 const TOKEN_LIST = /(?:chunk|delta|token|part|fragment|piece)s$/i;
 /** A field whose value is one long token, such as the response id that every raw event repeats. */
 const TOKEN_FIELD = /"(\w{1,40})": ?"([\w-]{16,200})(?=")/g;
+/** An app's state has gained a token. What follows the group is masked only as one of the pieces. */
+const APPEND =
+  /^(\{"patch":\[\{"op":"append","path":"[^"\\]*","value":")(?:[^"\\]|\\.){0,200}"\}\],"events":\[\d{1,7},\d{1,7}\]\}$/;
 
 /**
  * Walks text and the JSON in it, and changes nothing but the secrets' own characters. Until the
@@ -37,8 +41,10 @@ export class Scanner {
   readonly prefixes = new Prefixes();
   /** Streams that repeat themselves, which the rules would misread if they saw them whole. */
   readonly echoed = new Prefixes();
-  /** Of large records. Forget them when more has become known. */
-  readonly parts = new Parts();
+  /** Of large records. */
+  private readonly parts = new Parts();
+  /** How the last append with nothing to mask began. */
+  private cleanAppend: string | undefined;
   private readonly plain: PlainText;
   /** Of the record that is being walked. */
   private pieces: Pieces | undefined;
@@ -55,8 +61,16 @@ export class Scanner {
     this.plain = new PlainText(known);
   }
 
+  /** Call when more has become known. */
+  forget(): void {
+    this.parts.forget();
+    this.cleanAppend = undefined;
+  }
+
   /** `isHinted`: it is large, or `hasHint` holds for it. Most other records need not be parsed. */
   record({ seq, json, kind }: RawRecord, isHinted: boolean, pieces?: Pieces): string {
+    const append = kind === "app-state" && !pieces ? APPEND.exec(json)?.[1] : undefined;
+    if (append && append === this.cleanAppend) return json;
     const landed = this.landings.bySeq.get(seq);
     const standsAlone = !pieces && !landed;
     if (!isHinted && standsAlone) {
@@ -71,6 +85,7 @@ export class Scanner {
     const overlay = new Overlay(json);
     this.node(root, topPlace(kind), overlay);
     this.pieces = this.landed = undefined;
+    if (append && overlay.reach === 0) this.cleanAppend = append;
     return overlay.toString();
   }
 
@@ -154,13 +169,15 @@ export class Scanner {
     const isNamed = place.secrecy && place.secrecy !== "weak";
     if (!isNamed && part.isClean) return;
     const { json } = part;
-    const setting = this.places.settingOf(place);
-    if (part.masked?.setting !== setting) {
+    if (!part.masked || !this.places.isStill(part.masked.setting, place)) {
+      const setting = this.places.settingOf(place);
       const own = new Overlay(json);
-      if (isNamed || hasHint(json) || this.isSuspect(json))
+      if (isNamed || this.isSuspect(json) || hasHint(json))
         this.node(new LooseJson(json).root!, place, own);
       if (own.reach === 0) return void (part.isClean = true);
       part.masked = { json: own.toString(), setting };
+      // Or each snapshot that holds it would join its pieces again.
+      flattenText(part.masked.json);
     }
     overlay.put(start, part.masked.json);
   }
@@ -253,8 +270,9 @@ export class Scanner {
 
   /** Text that is JSON, holds some, or holds none. */
   private mixed(text: string, { within }: Place): string {
-    if (this.known.distinctive.has(text)) return this.known.texts.of(text);
-    if (!this.pieces && !hasHint(text) && !this.plain.mayHoldToken(text)) return text;
+    const whole = this.plain.whole(text);
+    if (whole !== null) return whole;
+    if (!this.pieces && !this.plain.mayHoldSecret(text)) return text;
     const quoting = typeof within === "number" ? within : 0;
     const overlay = new Overlay(text);
     let at = 0;

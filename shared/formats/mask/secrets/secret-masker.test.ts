@@ -7,6 +7,7 @@ import {
   stateDelta,
   stateSnapshot,
   text,
+  textContent,
   toolCall,
 } from "../../../../test-support/events.ts";
 import { runOfficialClient } from "../../../../test-support/official-client.ts";
@@ -250,6 +251,50 @@ test("tokens with nothing to mask are not walked one by one", async () => {
   const said = (await masked(events, "secrets")).map(({ delta = "" }) => delta).join("");
   expect(said).toBe(`${words.join("")} key ${"*".repeat(48)}${words.join("")}`);
   expect(walk.mock.calls.length).toBeLessThan(100);
+});
+
+test.each([
+  "deltas that end in a time",
+  "deltas with a time after their type",
+  "appends to the app's state, one for each event",
+])("nor are %s", async (carrier) => {
+  const looks = [
+    vi.spyOn(PlainText.prototype, "mayHoldToken"),
+    vi.spyOn(PlainText.prototype, "pointer"),
+  ];
+  onTestFinished(() => looks.forEach((look) => look.mockRestore()));
+  const words = " word".repeat(500);
+  const result = await masked(carriers[carrier](`${words} ${apiKey()}${words}`, [5]), "secrets");
+  const said = result.map(({ delta, patch }) => delta ?? patch?.[0].value);
+  expect(said.filter((piece) => typeof piece === "string").join("")).toBe(
+    `${words} ${"*".repeat(48)}${words}`,
+  );
+  expect(looks.flatMap(({ mock }) => mock.calls).length).toBeLessThan(200);
+});
+
+test("a token's time is masked where it is a card's number", async () => {
+  const tokens = [1767225600000, 1767225600001, 378282246310005].map((timestamp) => ({
+    ...textContent("m", " so"),
+    timestamp,
+  }));
+  const times = (await masked(tokens, "secrets")).map(({ timestamp }) => timestamp);
+  expect(times).toEqual([1767225600000, 1767225600001, 999999999999999]);
+});
+
+test("a short string that many records repeat is searched once", async () => {
+  const occurrences = vi.spyOn(KnownSecrets.prototype, "occurrences");
+  onTestFinished(() => occurrences.mockRestore());
+  const event = (at: number) => ({ type: "RAW", event: { at, prompt: `Use ${apiKey()}.` } });
+  const result = await masked(
+    Array.from({ length: 50 }, (_, at) => event(at)),
+    "secrets",
+  );
+  expect(new Set(result.map(({ event }) => event.prompt))).toEqual(
+    new Set([`Use ${"*".repeat(48)}.`]),
+  );
+  expect(occurrences.mock.calls.filter(([searched]) => searched.startsWith("Use "))).toHaveLength(
+    1,
+  );
 });
 
 describe("the reply to a question", () => {

@@ -1,7 +1,5 @@
-import type { JsonObject } from "../../../protocol/json.ts";
 import type { RawRecord } from "../../../protocol/records.ts";
 import type { SessionHeader } from "../../../protocol/session-header.ts";
-import { DELTA_START, TokenFrame } from "../../../protocol/wire/token-frame.ts";
 import { escapeLike, unescape } from "../loose-json.ts";
 import { endsStep, LARGE_CHARS, Repeats } from "../masker.ts";
 import type { Masker } from "../masker.ts";
@@ -16,6 +14,7 @@ import { blank } from "./overlay.ts";
 import { MaskedPieces } from "./pieces.ts";
 import { Places } from "./places.ts";
 import { hasHint } from "./plain-text.ts";
+import { PlainTokens } from "./plain-tokens.ts";
 import { Scanner } from "./scanner.ts";
 
 /** What V8 and JavaScriptCore quote from around a fault, which may be the middle of a secret. */
@@ -42,8 +41,8 @@ export class SecretMasker implements Masker {
   /** The records that have to be walked, since they are large or `hasHint` holds. */
   private readonly hinted = new Set<number>();
   private readonly results = new Repeats<string>();
-  /** Of the last token that had nothing to mask. */
-  private cleanFrame: TokenFrame | undefined;
+  /** Those like the last token that had nothing to mask. */
+  private readonly cleanTokens = new PlainTokens();
 
   *study(header: SessionHeader, records: () => Iterable<RawRecord>, lastSeq: number) {
     const { scanner, assembly, known } = this;
@@ -61,10 +60,10 @@ export class SecretMasker implements Masker {
     this.landings.displaced.announce(known.heads);
     for (const stream of streams)
       if (stream.members || !stream.isGuess) yield (scanner.stream(stream), 0.7);
-    scanner.parts.forget();
+    scanner.forget();
     for (const seq of this.scan(scanner, records())) yield 0.7 + (0.3 * seq) / lastSeq;
     for (const _ of scanner.prefixes.settle(known.heads)) yield 1;
-    scanner.parts.forget();
+    scanner.forget();
 
     for (const stream of streams) {
       const masked = scanner.stream(stream);
@@ -147,12 +146,13 @@ export class SecretMasker implements Masker {
     if (kind === "screen") return this.screen.maskData(json);
     const pieces = this.pieces.bySeq.get(seq);
     const isHinted = this.hinted.has(seq);
-    // A short delta is masked only as one of the pieces.
-    const isPlainToken = !pieces && !isHinted && endsInShortDelta(record);
-    if (isPlainToken && this.cleanFrame?.deltaOf(json) !== undefined) return json;
+    const isPlain = !pieces && !isHinted;
+    const token = isPlain && this.cleanTokens.eventOf(record);
+    // A patch may have named a number as a secret that is also a token's time.
+    if (token && !this.landings.displaced.secrets.has(`${token.timestamp}`)) return json;
     const scan = () => this.scanner.record(record, isHinted, pieces);
     const masked = this.isRepeatable(record) ? this.results.once(record, scan) : scan();
-    if (isPlainToken && masked === json) this.cleanFrame = TokenFrame.of(json, JSON.parse(json));
+    if (isPlain && masked === json) this.cleanTokens.learn(record);
     // A quotation is safe only if the text that it is from was recorded, and holds no secret.
     const isSafe = kind === "unreadable" ? masked === json : kind !== "end" && kind !== "error";
     return isSafe ? masked : masked.replace(PARSER_QUOTATION, blankJson);
@@ -173,14 +173,11 @@ export class SecretMasker implements Masker {
   /** Yields a seq wherever it may be paused. */
   private *scan(scanner: Scanner, records: Iterable<RawRecord>, assembly?: Assembly) {
     const repeats = new Repeats<unknown>();
-    // An event with no hint in it. Those that differ from it only in their delta need no look.
-    let frame: TokenFrame | undefined;
-    let token: JsonObject = {};
+    const tokens = new PlainTokens();
     for (const record of records) {
       const { seq, kind, json } = record;
-      const delta = kind === "event" ? frame?.deltaOf(json) : undefined;
-      if (delta !== undefined) {
-        token.delta = delta;
+      const token = tokens.eventOf(record);
+      if (token) {
         assembly?.streams.see(record, token);
       } else if (kind === "screen") {
         if (assembly) this.screen.see(json);
@@ -191,7 +188,7 @@ export class SecretMasker implements Masker {
         const isHinted =
           json.length > LARGE_CHARS || (isNew ? hasHint(json) : this.hinted.has(seq));
         if (isHinted) this.hinted.add(seq);
-        else if (endsInShortDelta(record)) frame = TokenFrame.of(json, (token = JSON.parse(json)));
+        else tokens.learn(record);
         if (!this.isRepeatable(record)) scanner.record(record, isHinted);
         else for (const _ of repeats.ahead(record, () => scanner.largeRecord(record))) yield seq;
       }
@@ -199,8 +196,5 @@ export class SecretMasker implements Masker {
     }
   }
 }
-
-const endsInShortDelta = ({ kind, json }: RawRecord) =>
-  kind === "event" && json.includes(DELTA_START, json.length - 24);
 
 const isText = (stream: Stream) => !stream.isGuess || looksStreamed(stream.path, stream.pieces());

@@ -13,6 +13,8 @@ import {
 } from "../../../../test-support/events.ts";
 import { cut, growing } from "./secrets.ts";
 
+const NOW = 1_767_225_600_000;
+
 const say = (content: string) => ({ id: "m", role: "assistant", content });
 const appState = (...patch: any[]) => entry("app-state", { patch });
 const chunk = (delta: string) => ({ data: { chunk: { content: delta, type: "ai" } } });
@@ -25,6 +27,14 @@ const repr = (piece: string) => `'${piece.replace(/['\\]/g, "\\$&").replaceAll("
 /** Each way that a text, cut into pieces of these sizes, can get into a session. */
 export const carriers: Record<string, (whole: string, sizes: number[]) => unknown[]> = {
   "text deltas": (whole, sizes) => run(text("m", ...cut(whole, sizes))),
+  "deltas that end in a time": (whole, sizes) =>
+    run(text("m", ...cut(whole, sizes))).map((event, at) => ({ ...event, timestamp: NOW + at })),
+  "deltas with a time after their type": (whole, sizes) =>
+    run(text("m", ...cut(whole, sizes))).map(({ type, ...fields }, at) => ({
+      type,
+      timestamp: NOW + at,
+      ...fields,
+    })),
   "reasoning deltas": (whole, sizes) => run(reasoning("m", ...cut(whole, sizes))),
   "deltas with no start": (whole, sizes) =>
     cut(whole, sizes).map((piece) => textContent("m", piece)),
@@ -114,6 +124,15 @@ export const carriers: Record<string, (whole: string, sizes: number[]) => unknow
       cut(whole, sizes).map((value) => stateDelta({ op: "add", path: "/chunks/-", value })),
       stateSnapshot({ chunks: cut(whole, sizes) }),
     ),
+  "appends to the app's state, one for each event": (whole, sizes) => [
+    appState({ op: "replace", path: "", value: { messages: [say("")], state: {} } }),
+    ...cut(whole, sizes).map((value, at) =>
+      entry("app-state", {
+        patch: [{ op: "append", path: "/messages/0/content", value }],
+        events: [at + 1, at + 1],
+      }),
+    ),
+  ],
   "appends to the app's state, while its items shift": (whole, sizes) => {
     const [first, ...rest] = cut(whole, sizes);
     return [
