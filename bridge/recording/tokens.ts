@@ -6,9 +6,8 @@ const { getPrototypeOf, prototype: PLAIN } = Object;
 /** Characters in a token's shape, and in its delta, past which it is recorded as any event. */
 const MOST_CHARS = 500;
 
-/** Events that only begin a text or add to one, or change nothing. */
+/** Events that only add to a text, or change nothing. */
 export const TOKEN_TYPES = new Set<unknown>([
-  "TEXT_MESSAGE_START",
   "TEXT_MESSAGE_CONTENT",
   "REASONING_MESSAGE_CONTENT",
   "TOOL_CALL_ARGS",
@@ -22,6 +21,7 @@ export const PLAIN_TYPES = new Set<unknown>([
   "REASONING_MESSAGE_CHUNK",
   "TOOL_CALL_CHUNK",
   "RUN_STARTED",
+  "TEXT_MESSAGE_START",
   "TEXT_MESSAGE_END",
   "RUN_FINISHED",
 ]);
