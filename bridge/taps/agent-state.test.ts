@@ -49,12 +49,17 @@ async function midMessage(subscriber = {}) {
   return { agent, receiver, give, finish, states };
 }
 
-test("a message's start and tokens share one state, and the event after them has its own", async () => {
+test("tokens share one state, and the event after them has its own", async () => {
   const { give, finish, states } = await midMessage();
   await give({ type: "RAW", event: {} }, content("a", "three"));
   await give({ type: "STATE_SNAPSHOT", snapshot: { total: 1 } });
   expect(await finish()).toEqual([]);
-  expect(states()).toEqual([[6, "/messages/0"], [1, "/state/total"], [2]]);
+  expect(states()).toEqual([
+    [2, "/messages/0"],
+    [4, "/messages/0/content"],
+    [1, "/state/total"],
+    [2],
+  ]);
 });
 
 test.each([
@@ -65,8 +70,8 @@ test.each([
   write(agent);
   await give(content("a", "three"));
   expect(await finish()).toEqual([]);
-  expect(states().slice(0, 2)).toEqual([
-    [4, "/messages/0"],
+  expect(states().slice(1, 3)).toEqual([
+    [2, "/messages/0/content"],
     [undefined, path],
   ]);
 });
@@ -103,12 +108,12 @@ async function chat() {
   return { agent, receiver, ask };
 }
 
-test("a turn of plain text compares the history twice", async () => {
+test("a turn of plain text compares the history before its request, at the reply's start and at its end", async () => {
   const { ask } = await chat();
   const update = vi.spyOn(Shadow.prototype, "update");
   onTestFinished(() => update.mockRestore());
   await ask("Second");
-  expect(update).toHaveBeenCalledTimes(2);
+  expect(update).toHaveBeenCalledTimes(3);
 });
 
 test("the user's message is recorded though the run never gets to its request", async () => {

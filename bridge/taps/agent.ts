@@ -8,7 +8,7 @@ import { AgentTravel } from "../replay/agent-travel.ts";
 import type { Session } from "../session.ts";
 import { AgentControls } from "./agent-controls.ts";
 import { AgentRun, NotedConversation } from "./agent-run.ts";
-import { MiddlewareWatch } from "./middleware-additions.ts";
+import { MiddlewareWatch, removeWatches } from "./middleware-additions.ts";
 import type { Agent, Conversation, Observable, RunCallback, Subscriber } from "./official-agent.ts";
 import { ResponseTail } from "./response-tail.ts";
 import { alreadyTapped, methodsWrapper, tapOf } from "./wrapping.ts";
@@ -274,6 +274,7 @@ export class AgentTap {
     attempt(() => {
       if (copy === agent) return;
       copy.subscribers = copy.subscribers.filter((other) => !this.isOwn(other));
+      removeWatches(copy);
       // `restore` belongs to the UI of the original, which a clone may not be behind.
       // A server makes a clone for each request, so viewers see a clone only once it is used.
       const tap = joinSession(this.source.session, copy);

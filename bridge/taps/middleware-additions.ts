@@ -68,6 +68,21 @@ function marksOf(changes: Record<string, Change>): Added | undefined {
   return Object.fromEntries(marked.map(([part, { marks }]) => [part, marks]));
 }
 
+/** By their functions, which are the same through a reactive proxy. */
+const watching = new WeakSet<Middleware["run"]>();
+
+/** For a clone, which has copied the list of an agent whose run was starting or connecting. */
+export function removeWatches({ middlewares }: Agent): void {
+  removeFrom(middlewares ?? [], (run) => watching.has(run));
+}
+
+/** In place, so that the app's list stays the same object. */
+function removeFrom(middlewares: Middleware[], isOurs: (run: Middleware["run"]) => boolean): void {
+  for (let at = middlewares.length - 1; at >= 0; at--) {
+    if (isOurs(middlewares[at]!.run)) middlewares.splice(at, 1);
+  }
+}
+
 /**
  * Sees one run's input before the agent's middlewares, and again before those that were put on it
  * as a clone, which are a framework's. It stands in their list only until the client has read that.
@@ -95,14 +110,13 @@ export class MiddlewareWatch {
     ownCount: number,
   ) {
     const all = agent.middlewares!;
-    const lent = all.length > ownCount ? [{ run: this.between }, ...all.slice(ownCount)] : [];
-    agent.middlewares = [{ run: this.first }, ...all.slice(0, ownCount), ...lent];
+    watching.add(this.first).add(this.between);
+    if (all.length > ownCount) all.splice(ownCount, 0, { run: this.between });
+    all.unshift({ run: this.first });
   }
 
-  /** By their functions, which are the same through a reactive proxy. */
   leave(): void {
-    const { agent, first, between } = this;
-    agent.middlewares = agent.middlewares!.filter(({ run }) => run !== first && run !== between);
+    removeFrom(this.agent.middlewares!, (run) => run === this.first || run === this.between);
   }
 
   /** What is new in an input that has left the middlewares. */
