@@ -11,7 +11,9 @@ import type { TimelineSlice } from "./types/screen.ts";
 
 const SCREENFUL_OF_ROWS = 100;
 /** A long search leaves the thread this long to the frame that shows its first rows. */
-const FIRST_PAINT_MS = 30;
+const FRAME_MS = 16;
+/** A hidden tab has no frames. */
+const NO_FRAME_MS = 100;
 
 interface Layout {
   timeline: Timeline;
@@ -58,9 +60,14 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
     return true;
   }, closed);
 
-  function resumeSearch(): void {
-    firstPaint = undefined;
-    refresh();
+  function resumeAfterPaint(): void {
+    const timer = (firstPaint = setTimeout(resume, NO_FRAME_MS));
+    requestAnimationFrame(() => setTimeout(resume, FRAME_MS));
+    function resume(): void {
+      if (firstPaint !== timer) return;
+      firstPaint = undefined;
+      refresh();
+    }
   }
 
   /** It keeps what still holds of an earlier layout. */
@@ -78,9 +85,9 @@ export function timelineSlice({ get, set, watch, closed }: SliceContext): Timeli
   function show(layout: Layout | undefined): void {
     const { session } = get();
     behindTail = session instanceof Tail ? layOut(session.whole, behindTail) : undefined;
-    clearTimeout(firstPaint);
+    firstPaint = undefined;
     isSearch = layout !== undefined && !findFirstRows(layout.timeline);
-    firstPaint = isSearch ? setTimeout(resumeSearch, FIRST_PAINT_MS) : undefined;
+    if (isSearch) resumeAfterPaint();
     set({ timeline: layout?.timeline, scale: layout?.scale });
     refresh();
   }
