@@ -1,11 +1,9 @@
-import { field, listOf, objectsIn, stringOf, textOf } from "../../model/json/unchecked.ts";
-import { isJsonObject } from "../../protocol/json.ts";
+import { field, keysIn, listOf, objectsIn, stringOf, textOf } from "../../model/json/unchecked.ts";
 import type { Json, JsonObject } from "../../protocol/json.ts";
 import { ADDED_DEPTH } from "../../protocol/request-reading.ts";
 
 type Input = Json | undefined;
 
-const keysOf = (value: Input) => (isJsonObject(value) ? Object.keys(value) : []);
 const namesIn = (input: Input, list: string, key: string) =>
   objectsIn(field(input, list)).map((each) => textOf(each[key]));
 
@@ -20,9 +18,9 @@ const PARTS: Record<string, (input: Input) => string[]> = {
   message: (input) => messagesIn(input).map(({ id }) => textOf(id)),
   tool: (input) => namesIn(input, "tools", "name"),
   context: (input) => namesIn(input, "context", "description").map((is) => is.replace(/\d+/g, "#")),
-  forwardedProps: (input) => keysOf(field(input, "forwardedProps")),
+  forwardedProps: (input) => keysIn(field(input, "forwardedProps")),
   resume: (input) => namesIn(input, "resume", "interruptId"),
-  state: (input) => (keysOf(field(input, "state")).length > 0 ? [""] : []),
+  state: (input) => (keysIn(field(input, "state")).length > 0 ? [""] : []),
 };
 
 /** What an agent was `given` for a run, and its middlewares left out of the request that they `sent`. */
@@ -42,7 +40,7 @@ export function unsentOf(given: Input, sent: Input): string[] {
 const isFixedKey = (key: string) => /^[a-z_$][\w$-]*$/i.test(key) && !/\d.*\d/.test(key);
 
 function newKeys(given: Input, sent: Input, depth = ADDED_DEPTH): string[] {
-  return (depth > 0 ? keysOf(sent) : []).filter(isFixedKey).flatMap((key) => {
+  return (depth > 0 ? keysIn(sent) : []).filter(isFixedKey).flatMap((key) => {
     const [was, now] = [field(given, key), field(sent, key)];
     if (now === undefined) return [];
     const inner = newKeys(was, now, depth - 1).map((path) => `${key}.${path}`);

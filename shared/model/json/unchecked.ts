@@ -24,3 +24,5 @@ export const textOf = (value: Json | undefined) => stringOf(value) ?? "";
 export const listOf = (value: Json | undefined) => (Array.isArray(value) ? value : []);
 
 export const objectsIn = (list: Json | undefined) => listOf(list).filter(isJsonObject);
+
+export const keysIn = (value: Json | undefined) => (isJsonObject(value) ? Object.keys(value) : []);

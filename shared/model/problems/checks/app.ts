@@ -7,7 +7,7 @@ import type { FoldParts } from "../../fold/fold-parts.ts";
 import { sentIdOf } from "../../fold/messages/message-id.ts";
 import { callsOf } from "../../fold/messages/tool-calls.ts";
 import { childOf } from "../../json/containers.ts";
-import { field, listOf } from "../../json/unchecked.ts";
+import { field, keysIn, listOf } from "../../json/unchecked.ts";
 import { firstDifference } from "../../patch/first-difference.ts";
 import type { Difference } from "../../patch/first-difference.ts";
 import { pushTo } from "../../push-to.ts";
@@ -107,17 +107,12 @@ export class AppChecks {
 const idsIn = (conversation: Json | undefined) =>
   listOf(field(conversation, "messages")).map((message) => field(message, "id"));
 
-function keysIn(conversation: Json | undefined): string[] {
-  const state = field(conversation, "state");
-  return isJsonObject(state) ? Object.keys(state) : [];
-}
-
 /** What a middleware put in the request for the server alone, such as a system message. */
 function onlyIn(request: Json | undefined, held: Json | undefined) {
   const messages = new Set(idsIn(request));
-  const state = new Set(keysIn(request));
+  const state = new Set(keysIn(field(request, "state")));
   for (const id of idsIn(held)) messages.delete(id);
-  for (const key of keysIn(held)) state.delete(key);
+  for (const key of keysIn(field(held, "state"))) state.delete(key);
   return { messages, state };
 }
 
