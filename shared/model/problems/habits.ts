@@ -1,4 +1,3 @@
-import { rulesByTopic } from "./all-rules.ts";
 import type { Problem } from "./problem.ts";
 
 /** Problems that say the same of different records, in the order in which they were given. */
@@ -13,17 +12,11 @@ function withoutIds(quoted: string): string {
   return /\d/.test(quoted) && !/\s/.test(quoted) ? '""' : quoted;
 }
 
-let oneCause: Set<string> | undefined;
-
 /** A live viewer groups all problems again whenever one is added. */
 const gists = new WeakMap<Problem, string>();
 
 function gistOf({ rule, message, habit }: Problem): string {
   if (habit) return `${rule} ${habit}`;
-  oneCause ??= new Set(
-    Object.values(rulesByTopic()).flatMap((rules) => rules.flatMap((r) => (r.isHabit ? r.id : []))),
-  );
-  if (oneCause.has(rule)) return rule;
   // Other numbers, such as an HTTP status, tell faults apart.
   return `${rule} ${message.replace(QUOTED, withoutIds).replace(PLACE_OR_TIME, "")}`;
 }

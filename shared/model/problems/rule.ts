@@ -50,7 +50,7 @@ export function problemOf<Details>(
   details: Details,
   seq: number | null,
 ): Problem {
-  const { id, severity, effect, failure } = rule;
+  const { id, severity, effect, failure, isHabit } = rule;
   const fix = rule.exactFix?.(details) || rule.fix;
   // A quoted sentence brings its own full stop.
   const message = rule.message(details).replace(/(?<=\w\.")\.$/, "");
@@ -60,6 +60,7 @@ export function problemOf<Details>(
     severity,
     fatal: false,
     ...(failure && { failure }),
+    ...(isHabit && { habit: id }),
     message,
     effect,
     fix,
