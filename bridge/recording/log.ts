@@ -86,6 +86,7 @@ export class Log {
   /** With `delta`, the event's JSON is `text` and then that as its last value. */
   appendEvent(time: number, source: string, text: string, delta?: string): number {
     const { waiting } = this;
+    if (delta !== undefined && waiting.extend(time, source, text, delta)) return ++this.lastSeq;
     if (waiting.chars > BURST_CHARS) this.seal();
     waiting.add(time, source, text, delta);
     return ++this.lastSeq;
