@@ -50,18 +50,15 @@ export class EntryLog {
   }
 
   private recordOf(entry: Entry, seq: number): RawRecord {
-    const { seq: first, time, source, kind, json, pieces, last } = entry;
-    if (!last) {
-      this.records ??= [
-        { seq: first, time, source, kind, json: pieces ? this.textOf(pieces) : json },
-      ];
-      return this.records[0]!;
-    }
-    if (!this.records) {
-      const lines = (lineStart(entry) + json).split("\n").slice(1);
-      this.records = readLines(lines, entry, (raw) => raw) as RawRecord[];
-    }
-    return this.records[seq - first]!;
+    // A gap is one record for many seqs.
+    return (this.records ??= this.unpack(entry))[entry.last ? seq - entry.seq : 0]!;
+  }
+
+  private unpack(entry: Entry): RawRecord[] {
+    const { seq, time, source, kind, json, pieces, last } = entry;
+    if (!last) return [{ seq, time, source, kind, json: pieces ? this.textOf(pieces) : json }];
+    const lines = (lineStart(entry) + json).split("\n").slice(1);
+    return readLines(lines, entry, (raw) => raw) as RawRecord[];
   }
 
   private textOf(pieces: readonly Piece[]): string {

@@ -55,9 +55,9 @@ export class AgentRun {
   abandoned = false;
   private failure: EndData | undefined;
   private readonly queue = new ReducerQueue();
-  /** The event that the reducer took last, and its record. */
-  private event: unknown = undefined;
+  /** The record of the event that the reducer took last, and whether that is a token. */
   private applying = 0;
+  private appliesToken = false;
   private firstUnreported = 0;
 
   constructor(
@@ -142,7 +142,7 @@ export class AgentRun {
 
   /** The reducer takes the next event of its queue. */
   reducing(event: unknown, cause?: number): void {
-    this.event = event;
+    this.appliesToken = TOKEN_TYPES.has(typeOf(event));
     this.applying = cause || this.queue.take() || this.applying;
     this.firstUnreported ||= this.applying;
     this.travel.source.session.stores?.causes.applying(this.applying);
@@ -157,7 +157,7 @@ export class AgentRun {
         next: (change) => {
           const { firstUnreported: first, applying: last } = this;
           const partly = last > 0 && this.queue.next === last;
-          const isToken = change.state === undefined && TOKEN_TYPES.has(typeOf(this.event));
+          const isToken = this.appliesToken && change.state === undefined;
           this.firstUnreported = 0;
           if (!gate.holds(0)) return this.write(observer, change, first, last, partly, isToken);
           if (travel.rewound && !this.abandoned) travel.reducerWrote(change);

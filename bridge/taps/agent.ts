@@ -71,7 +71,7 @@ export class AgentTap {
   /** Present only during a run, since it holds a whole history. */
   private beforeHooks: NotedConversation | undefined;
   /** The id of the last run to have ended. */
-  private finalized: unknown;
+  private finalized: string | undefined;
   private bareRun: AgentRun | undefined;
   /** How many a clone was made with. CopilotKit's runtime then adds its own. */
   private ownMiddlewares = Infinity;
@@ -172,9 +172,7 @@ export class AgentTap {
   }
 
   private runOf(input: unknown): AgentRun | undefined {
-    const { runs } = this;
-    for (let at = 0; at < runs.length; at++) if (runs[at]!.input === input) return runs[at];
-    return undefined;
+    return this.runs.find((run) => run.input === input);
   }
 
   /** The reducer's own writes come with an input, and are seen at its output. */
